@@ -1,0 +1,105 @@
+/* What every part of Lull's API shares: handles, statuses, memory, limits and text.
+ *
+ * In every options struct zero means the default, and a null pointer to one means all defaults. Each ends in
+ * `reserved`, which must stay zero: later releases add members there. All text is UTF-8. */
+#ifndef LULL_BASE_H
+#define LULL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LULL_VERSION "1.0.0"
+
+#if defined(_WIN32) && defined(LULL_EXPORTING)
+#define LULL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define LULL_API __attribute__((visibility("default")))
+#else
+#define LULL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lull_program lull_program; /* functions and declarations; immutable, so threads may share it */
+typedef struct lull_world lull_world;     /* all that changes; used by one thread at a time */
+typedef struct lull_context lull_context; /* the frame in which a C callback runs; valid until it returns */
+
+/* Names an entity or a routine, the same before and after a save. Each counts from 1, and 0 is `none`. */
+typedef int64_t lull_id;
+
+#define LULL_STATUSES(X)                                                    \
+    X(LULL_OK, "ok")                                                        \
+    X(LULL_BAD_ARGUMENT, "an argument is null or out of range")             \
+    X(LULL_NOT_FOUND, "nothing has that name or id")                        \
+    X(LULL_WRONG_TYPE, "a value has the wrong type")                        \
+    X(LULL_BUSY, "the world is running and cannot do that now")             \
+    X(LULL_STOPPED, "the world ran out of memory; restore or load it")      \
+    X(LULL_NO_MEMORY, "out of memory")                                      \
+    X(LULL_LIMIT, "a limit was passed")                                     \
+    X(LULL_BAD_PROGRAM, "the program has errors")                           \
+    X(LULL_BAD_DATA, "the save or log is damaged, or is not one of Lull's") \
+    X(LULL_INCOMPATIBLE, "the save or snapshot does not fit this program")  \
+    X(LULL_FAULT, "the function faulted")                                   \
+    X(LULL_DIFFERENT, "the comparison found a difference")                  \
+    X(LULL_IO_ERROR, "a file could not be read or written")
+
+typedef enum lull_status {
+#define LULL_STATUS_NAME(name, text) name,
+    LULL_STATUSES(LULL_STATUS_NAME)
+#undef LULL_STATUS_NAME
+} lull_status;
+
+/* What a status means in general. The builder or world that returned it has a message that names the cause. */
+LULL_API const char *lull_status_text(lull_status status);
+
+/* The version of the library that is linked, such as "1.0.0". */
+LULL_API const char *lull_version(void);
+
+/* `resize` acts as realloc, and frees the block when `size` is 0. If it is null, the C library's is used. */
+typedef struct lull_allocator {
+    void *(*resize)(void *user, void *block, size_t size);
+    void *user;
+} lull_allocator;
+
+#define LULL_UNLIMITED UINT64_MAX
+
+typedef struct lull_limits {
+    uint64_t budget;       /* steps of a routine in one settle, and starts by it and all it starts; 1,000,000 */
+    uint64_t stack_depth;  /* frames; 10,000 */
+    uint64_t length;       /* of a string, list or map; 2^24 */
+    uint64_t world_bytes;  /* memory of a world; 2 GiB, and at most 4 */
+    uint64_t script_bytes; /* of all scripts of a program together; 64 MiB */
+    uint64_t save_bytes;   /* 1 GiB */
+    uint64_t log_bytes;    /* 256 MiB */
+    uint64_t nesting;      /* of blocks, expressions, types and imports; 200, and at most 400 */
+    uint64_t reserved[8];
+} lull_limits;
+
+/* Text that Lull appends to. Start from {0}, and end with lull_text_free. */
+typedef struct lull_text {
+    char *bytes; /* ends in a NUL; null until something is written */
+    size_t size;
+    size_t capacity;
+    bool failed; /* memory ran out, so the text is cut short */
+    lull_allocator allocator;
+} lull_text;
+
+/* Frees the bytes and leaves the text empty, ready to be used again. */
+LULL_API void lull_text_free(lull_text *text);
+
+/* Takes long output piece by piece. `write` returns false to give up, and the call then ends in LULL_IO_ERROR. */
+typedef struct lull_writer {
+    bool (*write)(void *user, const char *bytes, size_t size);
+    void *user;
+} lull_writer;
+
+/* A writer that appends to `text`. */
+LULL_API lull_writer lull_text_writer(lull_text *text);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,120 @@
+/* A world: making one, moving its clock, hearing from it, and rewinding it.
+ *
+ * A call that fails changes nothing, and lull_message names the cause. The exception is running out of memory while
+ * the world changes: it then answers LULL_STOPPED until it is restored or loaded. Inside a callback or a listener,
+ * whatever would run, save or replace the world answers LULL_BUSY. */
+#ifndef LULL_WORLD_H
+#define LULL_WORLD_H
+
+#include <lull/value.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lull_world_options {
+    uint64_t seed;  /* the first state of the random stream; 1 unless stated */
+    bool zero_seed; /* the seed really is 0 */
+    void *user;
+    lull_allocator allocator;
+    lull_limits limits;
+    uint64_t reserved[8];
+} lull_world_options;
+
+/* Makes an empty world at tick 0, which keeps its program alive. LULL_BAD_PROGRAM if an `extern` is not bound. */
+LULL_API lull_status lull_world_new(lull_program *program, const lull_world_options *options, lull_world **world);
+
+/* Frees a world without running any cleanup. Does nothing to null, or from inside that world's own callback. */
+LULL_API void lull_world_free(lull_world *world);
+
+/* Why the last call on this world failed. Valid until the next call. */
+LULL_API const char *lull_message(const lull_world *world);
+
+/* The `user` pointer of the world's options. */
+LULL_API void *lull_user(const lull_world *world);
+
+/* Sets a world going: spawns `main` in a new one, but not in a loaded one, and settles. This is not an input. */
+LULL_API lull_status lull_start(lull_world *world);
+
+/* Runs that many ticks. Those in which nothing is due cost nothing. A routine's fault is an event, not a failure. */
+LULL_API lull_status lull_tick(lull_world *world, int64_t ticks);
+
+/* Feeds in real time: runs the whole ticks in it, and keeps the remainder for the next call. */
+LULL_API lull_status lull_elapse(lull_world *world, double seconds);
+
+/* The present tick. */
+LULL_API int64_t lull_current_tick(const lull_world *world);
+
+/* Ticks a second. */
+LULL_API int lull_rate(const lull_world *world);
+
+/* In how many ticks something will next run by itself, or 0 if nothing will until the host acts. */
+LULL_API int64_t lull_next_due(lull_world *world);
+
+/* A digest of all that scripts can observe: equal for equal worlds, on every platform. It walks the whole world. */
+LULL_API lull_status lull_hash(lull_world *world, uint64_t *hash);
+
+/* Calls a function for its result, and leaves the world as it is. A write, a pause or a fault gives LULL_FAULT. The
+ * result is valid until the next query or change. */
+LULL_API lull_status lull_query(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
+                                lull_value *result);
+
+typedef enum lull_routine_status {
+    LULL_QUEUED,
+    LULL_RUNNING,
+    LULL_DONE,
+    LULL_CANCELLED,
+    LULL_FAILED
+} lull_routine_status;
+
+typedef enum lull_event_kind {
+    LULL_PRINTED = 1,  /* `text` is the line, without its end */
+    LULL_FAULTED = 2,  /* `text` is the cause, at `file` and `line`; `stack` has a line for each frame */
+    LULL_ENDED = 4,    /* with `outcome`; `text` is the function it was started in, and `result` what that returned */
+    LULL_SPAWNED = 8,  /* spawned or pushed, and not yet run; `text` is its function */
+    LULL_PAUSED = 16,  /* it has had a turn, and now waits */
+    LULL_APPLIED = 32, /* the host's `input` was accepted; comes before any settle that it asks for */
+    LULL_WARNED = 64   /* `text` says what was skipped, such as a logged answer that nothing had asked for */
+} lull_event_kind;
+
+/* Valid until the listener returns. Only Lull makes these, and later releases may add members at the end. */
+typedef struct lull_event {
+    lull_event_kind kind;
+    bool replayed; /* it has happened before, and happens again while a rollback catches up */
+    int64_t tick;
+    lull_id routine;
+    const char *text;
+    const char *file;
+    uint32_t line;
+    const char *stack;
+    lull_routine_status outcome;
+    lull_value result;
+    const struct lull_input *input;
+} lull_event;
+
+/* A listener may read the world, but not change it: what happens must not depend on who listens. */
+typedef void lull_listener(lull_world *world, const lull_event *event, void *user);
+
+/* Has `listener` hear the `kinds` of event (joined with |), or with 0 hear no more. Up to 8 can listen at once. Events
+ * that nobody hears cost nothing. */
+LULL_API lull_status lull_listen(lull_world *world, unsigned kinds, lull_listener *listener, void *user);
+
+/* A world as it once was. It is immutable and keeps its program alive, so any thread may restore or free it. */
+typedef struct lull_snapshot lull_snapshot;
+
+/* Takes a snapshot. It costs what has changed since the world's last snapshot or restore. */
+LULL_API lull_status lull_snapshot_take(lull_world *world, lull_snapshot **snapshot);
+
+/* Puts any world of the same program in that state. Can be done any number of times. */
+LULL_API lull_status lull_snapshot_restore(lull_world *world, lull_snapshot *snapshot);
+
+/* The memory that this snapshot added to the earlier ones that it builds on. */
+LULL_API size_t lull_snapshot_size(const lull_snapshot *snapshot);
+
+/* Frees a snapshot, in any order, also after its world. Does nothing to null. */
+LULL_API void lull_snapshot_free(lull_snapshot *snapshot);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
