@@ -1,0 +1,107 @@
+/* Changing a world from C.
+ *
+ * Between ticks, each change that is accepted is an input: it is counted, kept by the history and heard as
+ * LULL_APPLIED, so that it can be replayed. No routine has a turn until the next settle or tick. Inside a callback the
+ * same calls act as the statements of a script do, and are not inputs. A call that is refused changes nothing. */
+#ifndef LULL_INPUT_H
+#define LULL_INPUT_H
+
+#include <lull/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How a routine is spawned or pushed. */
+typedef struct lull_start_options {
+    lull_value owner;  /* an entity or a routine; LULL_NONE for no owner */
+    int64_t priority;  /* in the tick for a spawn, and in the queue for a push */
+    const char *group; /* `game` unless stated */
+    bool interrupt;    /* a push goes first within its priority, and cancels the current action */
+    uint64_t reserved[4];
+} lull_start_options;
+
+/* Each says which members of a lull_input it reads. A signal, queue or variable is global if `entity` is 0. */
+typedef enum lull_input_kind {
+    LULL_INPUT_NOTHING, /* only counts, and settles if asked to */
+    LULL_INPUT_SPAWN,   /* function `name`, with `arguments` and `options` */
+    LULL_INPUT_PUSH,    /* likewise, on `queue` of `entity` */
+    LULL_INPUT_CANCEL,  /* `routine` */
+    LULL_INPUT_KILL,    /* `routine` */
+    LULL_INPUT_EMIT,    /* signal `name` of `entity`, with `value` */
+    LULL_INPUT_ANSWER,  /* `value`, to the ask of `routine`, else to the oldest called `name`; both, if given, must fit
+                         */
+    LULL_INPUT_NEW,     /* an entity of type `name`; `value` is a record of some of its fields, or LULL_NONE */
+    LULL_INPUT_DESTROY, /* `entity` */
+    LULL_INPUT_SET,     /* the global, or the field of `entity`, called `name`, to `value` */
+    LULL_INPUT_PAUSE,   /* group `name` */
+    LULL_INPUT_RESUME,  /* group `name` */
+    LULL_INPUT_UNDO,    /* on `queue` of `entity` */
+    LULL_INPUT_REDO     /* on `queue` of `entity` */
+} lull_input_kind;
+
+/* Any one change, as data. */
+typedef struct lull_input {
+    lull_input_kind kind;
+    bool settle; /* afterwards; LULL_BUSY inside a callback */
+    const char *name;
+    const char *queue;
+    lull_id entity;
+    lull_id routine;
+    lull_value value;
+    const lull_value *arguments; /* those left out at the end get their defaults */
+    uint32_t count;
+    lull_start_options options;
+    uint64_t reserved[4];
+} lull_input;
+
+/* Makes a change. Here and below, `made` may be null; it gets the id of the new routine or entity, or else 0. */
+LULL_API lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made);
+
+/* How many inputs there have been in the present tick. A save keeps this count. */
+LULL_API uint32_t lull_input_count(const lull_world *world);
+
+/* Runs routines until none is ready, without moving the clock. If there is nothing to do, this is not an input. */
+LULL_API lull_status lull_settle(lull_world *world);
+
+/* Each of the following is lull_apply with one kind of input, and does not settle. */
+LULL_API lull_status lull_spawn(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
+                                const lull_start_options *options, lull_id *made);
+LULL_API lull_status lull_push(lull_world *world, lull_id entity, const char *queue, const char *function,
+                               const lull_value *arguments, uint32_t count, const lull_start_options *options,
+                               lull_id *made);
+
+/* A routine that has ended is forgotten once no value refers to it, and its id is then LULL_NOT_FOUND. */
+LULL_API lull_status lull_cancel(lull_world *world, lull_id routine);
+LULL_API lull_status lull_kill(lull_world *world, lull_id routine);
+
+/* `value` is lull_none() for a signal that carries nothing, or an ask without a result. */
+LULL_API lull_status lull_emit(lull_world *world, lull_id entity, const char *signal, lull_value value);
+LULL_API lull_status lull_answer(lull_world *world, lull_id routine, lull_value value);
+
+/* `fields` is a lull_of_record, or lull_none(). Fields that are left out get their defaults. */
+LULL_API lull_status lull_new_entity(lull_world *world, const char *type, lull_value fields, lull_id *made);
+LULL_API lull_status lull_destroy(lull_world *world, lull_id entity);
+LULL_API lull_status lull_set_global(lull_world *world, const char *name, lull_value value);
+LULL_API lull_status lull_set_field(lull_world *world, lull_id entity, const char *name, lull_value value);
+LULL_API lull_status lull_pause(lull_world *world, const char *group);
+LULL_API lull_status lull_resume(lull_world *world, const char *group);
+
+/* If it cannot start, the status is LULL_OK and `made` gets 0. */
+LULL_API lull_status lull_undo(lull_world *world, lull_id entity, const char *queue, lull_id *made);
+LULL_API lull_status lull_redo(lull_world *world, lull_id entity, const char *queue, lull_id *made);
+
+/* A script's print(text), random() and random(bound), for callbacks. Outside one they are LULL_BAD_ARGUMENT. */
+LULL_API lull_status lull_print(lull_world *world, const char *text);
+LULL_API lull_status lull_random(lull_world *world, double *number);
+LULL_API lull_status lull_random_below(lull_world *world, int64_t bound, int64_t *number);
+
+/* Keeps a copy of the host's own bytes (a camera, a map) under a name, in place of any earlier ones. Null `bytes`
+ * remove it. Attachments are saved and rolled back with the world, but are not hashed and are not inputs, so nothing
+ * that routines do may depend on them. Read them with lull_read_attachment. */
+LULL_API lull_status lull_attach(lull_world *world, const char *name, const void *bytes, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,145 @@
+/* Reading a world. Nothing here changes it, and all of it works inside callbacks and listeners too.
+ *
+ * A call that lists things writes at most `capacity` of them, and sets `count` to how many there are in all; with a
+ * capacity of 0 it only counts. Names live as long as the program. Values are views: see <lull/value.h>. */
+#ifndef LULL_READ_H
+#define LULL_READ_H
+
+#include <lull/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The living entities of a type, or of all types if that is null, in the order of their ids. */
+LULL_API lull_status lull_list_entities(lull_world *world, const char *type, lull_id *ids, size_t capacity,
+                                        size_t *count);
+
+/* The routines that have not ended, queued ones too, in the order of their ids. */
+LULL_API lull_status lull_list_routines(lull_world *world, lull_id *ids, size_t capacity, size_t *count);
+
+/* A queue's current action, and then the pending ones in the order in which they will run. `entity` is 0 for a global
+ * queue. */
+LULL_API lull_status lull_list_actions(lull_world *world, lull_id entity, const char *queue, lull_id *ids,
+                                       size_t capacity, size_t *count);
+
+/* The routines with an open ask of that name, or of any if it is null, the oldest ask first. The arguments are the
+ * variables of each one's innermost frame. */
+LULL_API lull_status lull_list_asks(lull_world *world, const char *ask, lull_id *ids, size_t capacity, size_t *count);
+
+/* Likewise those that are in a host command, in the order of their ids. */
+LULL_API lull_status lull_list_commands(lull_world *world, const char *command, lull_id *ids, size_t capacity,
+                                        size_t *count);
+
+/* The value of a global or a constant. */
+LULL_API lull_status lull_read_global(lull_world *world, const char *name, lull_value *value);
+
+/* The value of a field, for as long as scripts can use it. */
+LULL_API lull_status lull_read_field(lull_world *world, lull_id entity, const char *name, lull_value *value);
+
+typedef struct lull_variable {
+    const char *name;
+    lull_value value;
+} lull_variable;
+
+/* Every field of an entity, or with an `entity` of 0 every global, in the order of their declarations. */
+LULL_API lull_status lull_list_fields(lull_world *world, lull_id entity, lull_variable *fields, size_t capacity,
+                                      size_t *count);
+
+typedef struct lull_entity_info {
+    const char *type;
+    bool alive;     /* false once it is destroyed; when its fields are gone too, its id is LULL_NOT_FOUND */
+    lull_id holder; /* the routine that has claimed it, or 0 */
+    uint64_t reserved[4];
+} lull_entity_info;
+
+LULL_API lull_status lull_read_entity(lull_world *world, lull_id entity, lull_entity_info *info);
+
+typedef enum lull_wait_kind {
+    LULL_WAITS_NOTHING,   /* it is having its turn, or has ended */
+    LULL_WAITS_TURN,      /* it is ready, and runs in the next settle in which its group is not paused */
+    LULL_WAITS_QUEUE,     /* for the actions before it */
+    LULL_WAITS_TIMER,     /* `wait 3 ticks`, `wait 2s` */
+    LULL_WAITS_CONDITION, /* `wait until` */
+    LULL_WAITS_SIGNAL,    /* `target`, of entity `subject` if that is not 0 */
+    LULL_WAITS_ROUTINE,   /* for the end of routine `subject` */
+    LULL_WAITS_SELECT,    /* for the first of several things */
+    LULL_WAITS_CLAIM,     /* in line for entity `subject` */
+    LULL_WAITS_ANSWER,    /* to the ask `target` */
+    LULL_WAITS_COMMAND    /* for the host command `target` to finish */
+} lull_wait_kind;
+
+/* Of a routine that has ended, only `status` is left. */
+typedef struct lull_routine_info {
+    lull_routine_status status;
+    const char *function;  /* that it was started in; null if it has no frame */
+    const char *innermost; /* the function that it is in now; likewise */
+    lull_value owner;      /* an entity, a routine or LULL_NONE */
+    const char *group;
+    int64_t priority;     /* in the queue for an action, and else in the tick */
+    const char *queue;    /* of which it is an action, or null */
+    lull_id queue_entity; /* whose queue that is, or 0 */
+    bool cancelling;      /* it was cancelled, and has yet to end */
+    lull_wait_kind waits;
+    const char *target;
+    lull_id subject;
+    int64_t ticks_left; /* of its timer, on its group's clock; 0 without one */
+    uint64_t reserved[4];
+} lull_routine_info;
+
+LULL_API lull_status lull_read_routine(lull_world *world, lull_id routine, lull_routine_info *info);
+
+/* Appends a few words on what a routine waits for, such as "1.5 s", "doorbell or 10 ticks" or "claim on Bed#3". */
+LULL_API lull_status lull_describe_wait(lull_world *world, lull_id routine, lull_text *text);
+
+typedef struct lull_frame {
+    const char *function;
+    const char *point; /* the name of the pause point at which it stands, or null if it is not at one */
+    const char *file;  /* null, with a `line` of 0, in a function that was built in C */
+    uint32_t line;
+    lull_id routine;
+    uint32_t place[2]; /* private */
+    uint64_t reserved[4];
+} lull_frame;
+
+/* A routine's frames, the innermost first. They are valid until the world next changes. */
+LULL_API lull_status lull_list_frames(lull_world *world, lull_id routine, lull_frame *frames, size_t capacity,
+                                      size_t *count);
+
+/* The variables in scope in a frame, in the order of their declarations, parameters first. */
+LULL_API lull_status lull_list_variables(lull_world *world, const lull_frame *frame, lull_variable *variables,
+                                         size_t capacity, size_t *count);
+
+/* A routine's variable, from the innermost frame that has one of that name: an ask's argument, say. */
+LULL_API lull_status lull_read_variable(lull_world *world, lull_id routine, const char *name, lull_value *value);
+
+typedef struct lull_queue_info {
+    lull_id current; /* 0 if the queue is idle */
+    bool can_undo, can_redo;
+    uint64_t reserved[4];
+} lull_queue_info;
+
+/* `entity` is 0 for a global queue. */
+LULL_API lull_status lull_read_queue(lull_world *world, lull_id entity, const char *queue, lull_queue_info *info);
+
+typedef struct lull_group_info {
+    bool paused;
+    int64_t ticks; /* that its clock has counted */
+    double now;    /* the same in seconds, as a script's now() */
+    uint64_t reserved[4];
+} lull_group_info;
+
+/* A null `group` means that of the routine whose callback this is, and otherwise `game`. */
+LULL_API lull_status lull_read_group(lull_world *world, const char *group, lull_group_info *info);
+
+/* What lull_attach stored. The bytes are aligned to 8, and valid until that name is attached again or the world is
+ * restored or loaded. */
+LULL_API lull_status lull_read_attachment(lull_world *world, const char *name, const void **bytes, size_t *size);
+
+/* Appends a value as a script would print it. */
+LULL_API lull_status lull_format(lull_world *world, lull_value value, lull_text *text);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
