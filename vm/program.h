@@ -147,6 +147,7 @@ typedef struct Function {
     SlotId *kept_slots;
 
     uint32_t cancel_site; /* a host command's cancel callback, or NOT_FOUND */
+    uint64_t digest;      /* of its tokens, so that a load can say that it has changed; 0 if it was built in C */
     Location location;
 } Function;
 
