@@ -45,6 +45,9 @@ const Command *machine_run(Machine *machine, Fiber *fiber);
 /* Runs a site's callback in the fiber's innermost frame. */
 bool machine_call_back(Machine *machine, Fiber *fiber, const Site *site);
 
+/* The fault of a change while `read_only`. Always false. */
+bool machine_fault_change(Machine *machine);
+
 /* Carries out one command on constants, so that folding and running cannot disagree. The command takes B from slot 2
  * and C from slot 3, and has no ARGS; what it leaves in slot 1 is the result. A jump that is taken gives 1, and
  * compares A in slot 2 with B in slot 3. */
@@ -74,6 +77,9 @@ void fiber_pop(Store *store, Fiber *fiber, const Function *function);
 
 /* Makes room for that many slots, which may move the stack. */
 bool fiber_reserve(Store *store, Fiber *fiber, uint64_t slots);
+
+/* Gives back the room that a deep recursion left behind in a started fiber. */
+void fiber_trim(Store *store, Fiber *fiber);
 
 static inline Slot *fiber_slots(const Store *store, const Fiber *fiber) {
     return (Slot *)heap_at(&store->heap, fiber->stack) + fiber->frame;

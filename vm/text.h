@@ -23,6 +23,9 @@ size_t utf8_bom_size(const char *bytes, size_t size);
 /* The same on every platform. */
 uint64_t hash_bytes(const void *bytes, size_t size);
 
+/* For tables whose order nobody sees. With an address as salt, a file cannot be written to make its keys collide. */
+uint64_t hash_salted(uint64_t salt, const void *bytes, size_t size);
+
 static inline uint64_t hash_mix(uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;

@@ -1,0 +1,182 @@
+/* Maps: entries in insertion order, found through hash chains. Removal leaves a gap, which is closed when the map next
+ * grows or is walked. */
+#include "vm/program.h"
+#include "vm/text.h"
+#include <string.h>
+
+enum { FIRST_CAPACITY = 4, LONGEST_KEY_SHOWN = 200 };
+
+size_t map_block_size(uint32_t capacity) {
+    uint64_t size = sizeof(Map) + (uint64_t)capacity * (sizeof(MapEntry) + sizeof(uint32_t));
+    return size < UINT32_MAX ? (size_t)size : UINT32_MAX;
+}
+
+static Map *map_in(Store *store, Slot map) { return heap_at(&store->heap, slot_ref(map)); }
+
+static uint32_t *chain_for(Map *map, uint32_t hash) {
+    return (uint32_t *)(map->entries + map->capacity) + (hash & (map->capacity - 1));
+}
+
+static void mark_part(Store *store, Slot map, const void *part, size_t size) {
+    heap_mark(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)map_in(store, map)), size);
+}
+
+typedef struct Key {
+    lull_kind kind;
+    Slot value;
+    uint32_t hash;
+} Key;
+
+static inline Key key_of(Store *store, TypeId map_type, Slot value) {
+    const lull_program *program = store->program;
+    Key key = {.kind = program_type(program, program_type(program, map_type)->key)->kind, .value = value};
+    if (key.kind == LULL_STRING) {
+        key.hash = string_hash(store, value);
+        store->steps -= string_at(store, value)->size / BYTES_PER_STEP;
+    } else {
+        uint64_t bits = key.kind == LULL_ENTITY ? ticket_id(value.bits) : value.bits;
+        key.hash = (uint32_t)hash_mix(bits ^ (uintptr_t)program) | 1U << 31;
+    }
+    return key;
+}
+
+static inline bool has_key(const Store *store, const MapEntry *entry, Key key) {
+    if (entry->hash != key.hash) return false;
+    if (entry->key.bits == key.value.bits) return true;
+    if (key.kind == LULL_STRING) return string_compare(store, entry->key, key.value) == 0;
+    return key.kind == LULL_ENTITY && ticket_id(entry->key.bits) == ticket_id(key.value.bits);
+}
+
+/* The link that leads to the key's entry, or the 0 that ends its chain. For a map that is not 0. */
+static inline uint32_t *link_to(const Store *store, Map *map, Key key) {
+    uint32_t *link = chain_for(map, key.hash);
+    while (*link && !has_key(store, &map->entries[*link - 1], key)) link = &map->entries[*link - 1].next;
+    return link;
+}
+
+static inline MapEntry *entry_of(Store *store, Slot map, Key key) {
+    Map *entries = map_in(store, map);
+    uint32_t found = entries->count ? *link_to(store, entries, key) : 0;
+    return found ? &entries->entries[found - 1] : NULL;
+}
+
+const Slot *map_find(Store *store, TypeId type, Slot map, Slot key) {
+    const MapEntry *entry = entry_of(store, map, key_of(store, type, key));
+    return entry ? &entry->value : NULL;
+}
+
+static MapEntry *append(Map *map, MapEntry entry) {
+    uint32_t *chain = chain_for(map, entry.hash);
+    entry.next = *chain;
+    map->entries[map->used] = entry;
+    *chain = ++map->used;
+    map->count++;
+    return &map->entries[map->used - 1];
+}
+
+/* Fills a wholly marked map with the entries that remain of `used`, which may be its own. */
+static void refill(Map *map, const MapEntry *entries, uint32_t used) {
+    map->count = map->used = 0;
+    memset(chain_for(map, 0), 0, map->capacity * sizeof(uint32_t));
+    for (uint32_t i = 0; i < used; i++)
+        if (entries[i].hash) append(map, entries[i]);
+}
+
+void map_compact(Store *store, Slot map) {
+    Map *entries = map_in(store, map);
+    if (entries->count == entries->used) return;
+    if (!store_spend_on_copy(store, (uint64_t)entries->capacity * 16)) store->steps = -1;
+    heap_mark(&store->heap, slot_ref(map), map_block_size(entries->capacity));
+    refill(entries, entries->entries, entries->used);
+}
+
+/* Gives the slot a block of its own, with room for half as many entries again. */
+static NOT_INLINED bool map_move(Store *store, TypeId type, Slot *map) {
+    const Map *old = map_in(store, *map);
+    bool shared = old->object.holders > 1;
+    uint32_t capacity = FIRST_CAPACITY;
+    while (capacity <= old->count + old->count / 2) capacity *= 2;
+    if (shared && !store_spend_on_copy(store, (uint64_t)old->used * 16)) return false;
+    Slot moved = {heap_allocate(&store->heap, map_block_size(capacity))};
+    if (!moved.bits) return false;
+    Map *entries = map_in(store, moved);
+    *entries = (Map){.object = {1, type}, .capacity = capacity};
+    refill(entries, old->entries, old->used);
+    const Type *described = program_type(store->program, type);
+    for (uint32_t i = 0; shared && i < entries->count; i++) {
+        value_keep(store, described->key, entries->entries[i].key);
+        value_keep(store, described->item, entries->entries[i].value);
+    }
+    if (shared)
+        value_release(store, *map);
+    else
+        heap_release(&store->heap, slot_ref(*map), map_block_size(old->capacity));
+    *map = moved;
+    return true;
+}
+
+bool map_fault_key(Store *store, TypeId type, Slot key) {
+    TypeId key_type = program_type(store->program, type)->key;
+    const char *quote = key_type == TYPE_STRING ? "\"" : "";
+    text_clear(&store->scratch);
+    if (key_type == TYPE_STRING && string_at(store, key)->size > LONGEST_KEY_SHOWN)
+        return store_fault(store, "the map has no such key");
+    value_print(store, key_type, key, NO_DECIMALS, &store->scratch);
+    return store_fault(store, "the map has no key %s%s%s", quote, text_string(&store->scratch), quote);
+}
+
+static MapEntry *map_add(Store *store, TypeId type, Slot *map, Key key) {
+    Map *entries = map_in(store, *map);
+    if (!store_allows_length(store, (uint64_t)entries->count + 1, "map")) return NULL;
+    if ((entries->object.holders != 1 || entries->used == entries->capacity) && !map_move(store, type, map))
+        return NULL;
+    entries = map_in(store, *map);
+    mark_part(store, *map, entries, sizeof(Map));
+    mark_part(store, *map, chain_for(entries, key.hash), sizeof(uint32_t));
+    if (key.kind == LULL_STRING) value_retain(store, key.value);
+    return append(entries, (MapEntry){.key = key.value, .hash = key.hash});
+}
+
+Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
+    Key wanted = key_of(store, type, key);
+    MapEntry *entry = entry_of(store, *map, wanted);
+    if (!entry && adding)
+        entry = map_add(store, type, map, wanted);
+    else if (!entry)
+        map_fault_key(store, type, key);
+    else if (map_in(store, *map)->object.holders != 1)
+        entry = map_move(store, type, map) ? entry_of(store, *map, wanted) : NULL;
+    if (!entry) return NULL;
+    mark_part(store, *map, entry, sizeof *entry);
+    return &entry->value;
+}
+
+bool map_remove(Store *store, TypeId type, Slot *map, Slot key) {
+    Key wanted = key_of(store, type, key);
+    if (!entry_of(store, *map, wanted)) return true;
+    if (map_in(store, *map)->object.holders != 1 && !map_move(store, type, map)) return false;
+    Map *entries = map_in(store, *map);
+    uint32_t *link = link_to(store, entries, wanted);
+    MapEntry *entry = &entries->entries[*link - 1];
+    mark_part(store, *map, entries, sizeof(Map));
+    mark_part(store, *map, link, sizeof *link);
+    mark_part(store, *map, entry, sizeof *entry);
+    *link = entry->next;
+    entry->hash = 0;
+    entries->count--;
+    value_drop(store, program_type(store->program, type)->key, entry->key);
+    value_drop(store, program_type(store->program, type)->item, entry->value);
+    /* Shrinking keeps the cost of a walk in proportion to what the map holds now. */
+    bool sparse = entries->capacity > FIRST_CAPACITY * 4 && entries->count < entries->capacity / 8;
+    return !sparse || map_move(store, type, map);
+}
+
+bool map_keys(Store *store, TypeId list_type, Slot map, Slot *keys) {
+    const Map *entries = map_at(store, map);
+    if (!store_spend(store, entries->count / ITEMS_COMPARED_PER_STEP)) return false;
+    Slot *items = list_new(store, list_type, entries->count, keys);
+    TypeId key_type = program_type(store->program, list_type)->item;
+    for (uint32_t i = 0; items && i < entries->used; i++)
+        if (entries->entries[i].hash) *items++ = value_keep(store, key_type, entries->entries[i].key);
+    return items != NULL;
+}
