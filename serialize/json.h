@@ -13,6 +13,9 @@
 /* Ints beyond this are written as strings, since many tools read every number as a double. */
 #define JSON_LARGEST_INT 9007199254740991
 
+/* The most values that cJSON is handed at once. */
+enum { JSON_MOST_ITEMS = 1 << 24 };
+
 typedef struct JsonSpan {
     const char *start, *end; /* `start` is null if there is no such value */
 } JsonSpan;
@@ -64,5 +67,8 @@ bool json_to_float(const cJSON *item, double *value);
 enum { JSON_NUMBER_SIZE = 40 };
 size_t json_print_int(int64_t value, char text[JSON_NUMBER_SIZE]);
 size_t json_print_float(double value, char text[JSON_NUMBER_SIZE]);
+
+/* From 0 to 15, or -1. */
+int hex_digit_value(char digit);
 
 #endif

@@ -1,0 +1,258 @@
+/* Guarded parsing, cursors and exact numbers: see json.h. */
+#include "serialize/json.h"
+#include "vm/number.h"
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+enum { DEEPEST_JSON = 900 }; /* below cJSON's own limit, and above what the deepest type needs */
+
+bool json_fail_memory(Json *json) {
+    if (json->status) return false;
+    json->status = LULL_NO_MEMORY;
+    text_put(json->problem, "out of memory");
+    return false;
+}
+
+bool json_fail_at(Json *json, const char *at, const char *format, ...) {
+    if (json->status) return false;
+    json->status = LULL_BAD_DATA;
+    unsigned long line = 1;
+    const char *line_start = json->text.start;
+    for (const char *end; (end = memchr(line_start, '\n', (size_t)(at - line_start))); line++) line_start = end + 1;
+    unsigned long column = (unsigned long)utf8_length(line_start, (size_t)(at - line_start)) + 1;
+    text_printf(json->problem, "line %lu, column %lu: ", line, column);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(json->problem, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool json_open(Json *json, const char *bytes, size_t size) {
+    if (!size) bytes = "";
+    size_t skipped = utf8_bom_size(bytes, size);
+    json->text = (JsonSpan){bytes + skipped, bytes + size};
+    size_t valid = skipped + utf8_valid_size(bytes + skipped, size - skipped);
+    return valid == size || json_fail_at(json, bytes + valid, "this is not UTF-8 text; save the file as UTF-8");
+}
+
+static bool is_space(char letter) { return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t'; }
+
+static const char *skip_space(const char *at, const char *end) {
+    while (at < end && is_space(*at)) at++;
+    return at;
+}
+
+static const char *fail_cut_short(Json *json, const char *end) {
+    json_fail_at(json, end, "the JSON ends too soon; the text may have been cut short");
+    return NULL;
+}
+
+int hex_digit_value(char digit) {
+    if (digit >= '0' && digit <= '9') return digit - '0';
+    if (digit >= 'a' && digit <= 'f') return digit - 'a' + 10;
+    return digit >= 'A' && digit <= 'F' ? digit - 'A' + 10 : -1;
+}
+
+/* cJSON reads both \u0000 and a \u without four hex digits as the end of the string. */
+static bool check_unicode_escape(Json *json, const char *at, const char *end) {
+    int bits = 0;
+    for (int i = 2; i < 6 && at + i < end; i++) {
+        if (hex_digit_value(at[i]) < 0) return json_fail_at(json, at, "\\u needs four hex digits");
+        bits |= hex_digit_value(at[i]);
+    }
+    return bits || end - at < 6 || json_fail_at(json, at, "a string may not hold \\u0000");
+}
+
+/* `at` is just inside the string. Gives the place after it, or null. */
+static const char *skip_string(Json *json, const char *at, const char *end) {
+    for (; at < end; at++) {
+        if (*at == '"') return at + 1;
+        if (*at != '\\') continue;
+        if (end - at < 2) break;
+        if (at[1] == 'u' && !check_unicode_escape(json, at, end)) return NULL;
+        at++;
+    }
+    return fail_cut_short(json, end);
+}
+
+/* Only counts brackets, and leaves the grammar to cJSON. Adds the commas that it passes to `commas`. */
+static const char *skip_container(Json *json, const char *at, const char *end, size_t *commas) {
+    int depth = 0;
+    while (at && at < end) {
+        char letter = *at++;
+        if (letter == '"') {
+            at = skip_string(json, at, end);
+        } else if ((letter | ' ') == '{') { /* or [ */
+            if (++depth <= DEEPEST_JSON) continue;
+            json_fail_at(json, at - 1, "the JSON is nested deeper than the limit of %d", DEEPEST_JSON);
+            return NULL;
+        } else if ((letter | ' ') == '}') {
+            if (--depth == 0) return at;
+        } else {
+            *commas += letter == ',';
+        }
+    }
+    return at ? fail_cut_short(json, end) : NULL;
+}
+
+static const char *skip_value(Json *json, const char *at, const char *end) {
+    size_t commas = 0;
+    if (at == end) return fail_cut_short(json, end);
+    if (*at == '"') return skip_string(json, at + 1, end);
+    if (*at == '{' || *at == '[') return skip_container(json, at, end, &commas);
+    const char *start = at;
+    while (at < end && !is_space(*at) && *at != ',' && *at != '}' && *at != ']') at++;
+    if (at > start) return at;
+    json_fail_at(json, at, "a JSON value is missing here");
+    return NULL;
+}
+
+static bool check_nothing_follows(Json *json, const char *at, const char *end) {
+    at = skip_space(at, end);
+    return at == end || json_fail_at(json, at, "there is more text after the JSON has ended");
+}
+
+/* A tree takes many times the memory of its text. */
+static bool check_item_count(Json *json, JsonSpan span) {
+    size_t commas = 0;
+    if ((size_t)(span.end - span.start) < JSON_MOST_ITEMS || (*span.start | ' ') != '{') return true;
+    skip_container(json, span.start, span.end, &commas);
+    if (commas < JSON_MOST_ITEMS) return true;
+    json_fail_at(json, span.start, "this record has more than the limit of %d values", JSON_MOST_ITEMS);
+    json->status = LULL_LIMIT;
+    return false;
+}
+
+cJSON *json_parse_member(Json *json, JsonSpan span) {
+    if (!check_item_count(json, span)) return NULL;
+    const char *stop = span.start;
+    errno = 0; /* the only way to tell whether cJSON lacked memory */
+    cJSON *tree = cJSON_ParseWithLengthOpts(span.start, (size_t)(span.end - span.start), &stop, false);
+    if (tree && stop == span.end) return tree;
+    if (!tree && errno == ENOMEM) json_fail_memory(json);
+    json_fail_at(json, stop, "this is not valid JSON");
+    cJSON_Delete(tree);
+    return NULL;
+}
+
+cJSON *json_parse(Json *json, JsonSpan span) {
+    const char *start = skip_space(span.start, span.end);
+    const char *end = skip_value(json, start, span.end);
+    cJSON *tree = end ? json_parse_member(json, (JsonSpan){start, end}) : NULL;
+    if (!tree || check_nothing_follows(json, end, span.end)) return tree;
+    cJSON_Delete(tree);
+    return NULL;
+}
+
+static bool check_unique_keys(Json *json, const char *at, const cJSON *container) {
+    Names keys = {0};
+    for (const cJSON *item = container->child; item && !json->status; item = item->next) {
+        size_t size = item->string ? strlen(item->string) : 0;
+        if (item->string && names_get(&keys, item->string, size) != NOT_FOUND)
+            json_fail_at(json, at, "the key \"%.80s\" is repeated", item->string);
+        if (item->string && !names_set(&keys, &json->allocator, item->string, size, 0)) json_fail_memory(json);
+        if (item->child) check_unique_keys(json, at, item);
+    }
+    names_free(&keys, &json->allocator);
+    return !json->status;
+}
+
+cJSON *json_parse_unique(Json *json, JsonSpan span) {
+    cJSON *tree = json_parse(json, span);
+    if (!tree || check_unique_keys(json, skip_space(span.start, span.end), tree)) return tree;
+    cJSON_Delete(tree);
+    return NULL;
+}
+
+JsonCursor json_enter(Json *json, JsonSpan span, char open) {
+    const char *at = skip_space(span.start, span.end);
+    if (at < span.end && *at == open) return (JsonCursor){.rest = {at + 1, span.end}, .close = open == '{' ? '}' : ']'};
+    json_fail_at(json, at, "expected a JSON %s", open == '{' ? "object" : "array");
+    return (JsonCursor){0};
+}
+
+/* Steps over the mark that must come next, and the white space around it. */
+static const char *skip_mark(Json *json, const char *at, const char *end, char mark) {
+    at = skip_space(at, end);
+    if (at == end) return fail_cut_short(json, end);
+    if (*at == mark) return skip_space(at + 1, end);
+    json_fail_at(json, at, "this is not valid JSON: expected `%c`", mark);
+    return NULL;
+}
+
+bool json_next(Json *json, JsonCursor *cursor) {
+    if (json->status || !cursor->close) return false;
+    const char *end = cursor->rest.end;
+    const char *at = skip_space(cursor->rest.start, end);
+    if (at < end && *at == cursor->close) {
+        cursor->close = 0;
+        check_nothing_follows(json, at + 1, end);
+        return false;
+    }
+    if (cursor->count++ && !(at = skip_mark(json, at, end, ','))) return false;
+    if (cursor->close == '}') {
+        if (!skip_mark(json, at, end, '"')) return false;
+        cursor->key = (JsonSpan){at, skip_string(json, at + 1, end)};
+        if (!cursor->key.end || !(at = skip_mark(json, cursor->key.end, end, ':'))) return false;
+    }
+    cursor->value = (JsonSpan){at, skip_value(json, at, end)};
+    cursor->rest.start = cursor->value.end;
+    return cursor->value.end != NULL;
+}
+
+static bool digits_to_int(const char *text, int64_t *value) {
+    bool negative = *text == '-';
+    uint64_t largest = (uint64_t)INT64_MAX + negative;
+    uint64_t size = 0;
+    text += negative;
+    do {
+        if (*text < '0' || *text > '9' || size > (largest - (uint64_t)(*text - '0')) / 10) return false;
+        size = size * 10 + (uint64_t)(*text - '0');
+    } while (*++text);
+    *value = negative && size ? -(int64_t)(size - 1) - 1 : (int64_t)size;
+    return true;
+}
+
+bool json_to_int(const cJSON *item, int64_t *value) {
+    if (!item) return false;
+    if (item->type == cJSON_String) return digits_to_int(item->valuestring, value);
+    if (item->type != cJSON_Number || !(fabs(item->valuedouble) <= (double)JSON_LARGEST_INT)) return false;
+    int64_t whole = (int64_t)item->valuedouble;
+    if ((double)whole != item->valuedouble) return false;
+    *value = whole;
+    return true;
+}
+
+bool json_to_float(const cJSON *item, double *value) {
+    if (item && item->type == cJSON_Number && isfinite(item->valuedouble)) {
+        *value = item->valuedouble;
+        return true;
+    }
+    const char *const words[] = {"nan", "inf", "-inf", "-0.0"};
+    const double values[] = {(double)NAN, (double)INFINITY, -(double)INFINITY, -0.0};
+    for (size_t i = 0; cJSON_IsString(item) && i < COUNT_OF(words); i++) {
+        if (strcmp(item->valuestring, words[i]) != 0) continue;
+        *value = values[i];
+        return true;
+    }
+    return false;
+}
+
+static size_t add_quotes(char *text, size_t size) {
+    memmove(text + 1, text, size);
+    text[0] = text[size + 1] = '"';
+    text[size + 2] = '\0';
+    return size + 2;
+}
+
+size_t json_print_int(int64_t value, char text[JSON_NUMBER_SIZE]) {
+    size_t size = number_print_int(value, text);
+    return value >= -JSON_LARGEST_INT && value <= JSON_LARGEST_INT ? size : add_quotes(text, size);
+}
+
+size_t json_print_float(double value, char text[JSON_NUMBER_SIZE]) {
+    size_t size = number_print_float(value, text);
+    return isfinite(value) && !(value == 0 && signbit(value)) ? size : add_quotes(text, size);
+}
