@@ -241,28 +241,42 @@ static lull_status import_map(const Import *import, TypeId type, lull_value map,
     return status;
 }
 
-static lull_status import_field(const Import *import, TypeId type, lull_value key, lull_value value, Slot *slots) {
+static lull_status find_field(const Import *import, TypeId type, lull_value key, uint32_t *index) {
     if (key.kind != LULL_STRING) return refuse(import, LULL_WRONG_TYPE, "a field's name must be a string");
     lull_status status = check_text(import, key.as.text);
     if (status) return status;
-    const Type *wanted = program_type(import->store->program, type);
-    uint32_t index = program_find_field(import->store->program, type, key.as.text, strlen(key.as.text));
-    if (index == NOT_FOUND) return refuse(import, LULL_NOT_FOUND, "%s has no field '%s'", wanted->name, key.as.text);
-    const Field *field = &wanted->fields[index];
-    Import part = import_part(import, field->name, 0);
-    value_drop(import->store, field->type, slots[index]);
-    return import_value(&part, field->type, value, &slots[index]);
+    const lull_program *program = import->store->program;
+    *index = program_find_field(program, type, key.as.text, strlen(key.as.text));
+    if (*index != NOT_FOUND) return LULL_OK;
+    return refuse(import, LULL_NOT_FOUND, "%s has no field '%s'", program_type(program, type)->name, key.as.text);
 }
 
-/* Every slot owns a value afterwards, also after a failure. Of a field that is given twice, the later stands. */
+static bool is_named_before(lull_value record, uint32_t index, const char *name) {
+    while (index--)
+        if (strcmp(lull_key(record, index).as.text, name) == 0) return true;
+    return false;
+}
+
+/* Every slot owns a value afterwards, also after a failure. */
 static lull_status import_fields(const Import *import, TypeId type, lull_value record, Slot *slots) {
     const Type *wanted = program_type(import->store->program, type);
     for (uint32_t i = 0; i < wanted->field_count; i++)
         slots[i] = value_keep(import->store, wanted->fields[i].type, wanted->fields[i].initial);
-    lull_status status = LULL_OK;
-    for (uint32_t i = 0; !status && i < record.count; i++)
-        status = import_field(import, type, lull_key(record, i), lull_item(record, i), slots);
-    return status;
+    uint32_t unseen = 0; /* no field from this one on has been given, so fields in their order need no search */
+    for (uint32_t i = 0, index = 0; i < record.count; i++) {
+        lull_status status = find_field(import, type, lull_key(record, i), &index);
+        if (status) return status;
+        const Field *field = &wanted->fields[index];
+        Import part = import_part(import, field->name, 0);
+        if (index >= unseen)
+            unseen = index + 1;
+        else if (is_named_before(record, i, field->name))
+            return refuse(&part, LULL_BAD_ARGUMENT, "it is given twice");
+        value_drop(import->store, field->type, slots[index]);
+        status = import_value(&part, field->type, lull_item(record, i), &slots[index]);
+        if (status) return status;
+    }
+    return LULL_OK;
 }
 
 static lull_status import_record(const Import *import, TypeId type, lull_value record, Slot *result) {

@@ -98,7 +98,7 @@ typedef struct lull_frame {
     const char *file;  /* null, with a `line` of 0, in a function that was built in C */
     uint32_t line;
     lull_id routine;
-    uint32_t place[2]; /* private */
+    uint64_t place[2]; /* private */
     uint64_t reserved[4];
 } lull_frame;
 
