@@ -1,0 +1,35 @@
+# Builds the Lull libraries and the `lull` command and, unless Lull is part of another project, its examples and tests.
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/lull/base.h lull_version REGEX "^#define LULL_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" lull_version "${lull_version}")
+project(lull VERSION ${lull_version} DESCRIPTION "Game routines that save, load and roll back exactly" LANGUAGES C)
+
+option(LULL_BUILD_TESTS "Build the tests, which need Check" ${PROJECT_IS_TOP_LEVEL})
+option(LULL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(LULL_INSTALL "Add rules to install and package Lull" ${PROJECT_IS_TOP_LEVEL})
+option(LULL_WERROR "Treat warnings as errors" OFF)
+option(LULL_SWITCH_DISPATCH "Interpret with a switch, even where the compiler has computed goto" OFF)
+option(LULL_CHECK_SNAPSHOTS "Check every snapshot against a full copy; always on with the address sanitizer" OFF)
+option(LULL_COVERAGE "Count the lines that run, for gcov" OFF)
+set(LULL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
+    endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Flags.cmake)
+include(cmake/Json.cmake)
+include(cmake/Libraries.cmake)
+
+if(LULL_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(LULL_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,4 @@
+/* The `lull` command, with no C functions of its own. */
+#include <lull/cli.h>
+
+int main(int argc, char **argv) { return lull_cli_main(argc, argv, NULL); }

@@ -1,0 +1,91 @@
+# The libraries and the command:
+#   lull::static, lull::shared   the library, made from one set of objects
+#   lull::lull                   the shared one under BUILD_SHARED_LIBS, and else the static one
+#   lull::cli                    the command line as a library; apart, since it prints and handles signals
+#   lull::command                the `lull` command
+set(lull_sources)
+set(lull_private_headers)
+foreach(folder vm script sim serialize saves)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h)
+    list(APPEND lull_sources ${sources})
+    list(APPEND lull_private_headers ${headers})
+endforeach()
+file(GLOB lull_cli_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER lull_cli_sources EXCLUDE REGEX "/main\\.c$")
+file(GLOB lull_cli_headers CONFIGURE_DEPENDS cli/*.h)
+list(APPEND lull_private_headers ${lull_cli_headers})
+
+set(lull_generated ${PROJECT_BINARY_DIR}/generated)
+add_custom_command(
+    OUTPUT ${lull_generated}/private_names.stamp
+    BYPRODUCTS ${lull_generated}/private_names.h
+    COMMAND ${CMAKE_COMMAND} "-DHEADERS=${lull_private_headers}" -DOUTPUT=${lull_generated}/private_names.h
+            -P ${CMAKE_CURRENT_LIST_DIR}/PrivateNames.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${lull_generated}/private_names.stamp
+    DEPENDS ${lull_private_headers} ${CMAKE_CURRENT_LIST_DIR}/PrivateNames.cmake
+    COMMENT "Listing private names"
+    VERBATIM)
+add_custom_target(lull_private_names DEPENDS ${lull_generated}/private_names.stamp)
+
+# Lets a target include the private headers.
+function(lull_use_private_headers target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR} ${lull_generated})
+    target_link_libraries(${target} PRIVATE ${lull_json})
+    add_dependencies(${target} lull_private_names)
+endfunction()
+
+add_library(lull_objects OBJECT ${lull_sources})
+lull_use_private_headers(lull_objects)
+target_compile_options(lull_objects PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+function(lull_add_library name kind)
+    add_library(lull_${name} ${kind} ${ARGN})
+    add_library(lull::${name} ALIAS lull_${name})
+    set_target_properties(lull_${name} PROPERTIES OUTPUT_NAME lull EXPORT_NAME ${name})
+    target_include_directories(lull_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(lull_${name} PRIVATE ${lull_json} $<$<BOOL:${UNIX}>:m>)
+    set(lull_libraries ${lull_libraries} lull_${name} PARENT_SCOPE)
+endfunction()
+
+set(lull_libraries)
+lull_add_library(static STATIC $<TARGET_OBJECTS:lull_objects>)
+if(WIN32)
+    # A DLL marks its exports in its objects, so it cannot share them with the static library.
+    lull_add_library(shared SHARED ${lull_sources})
+    lull_use_private_headers(lull_shared)
+    set_target_properties(lull_shared PROPERTIES DEFINE_SYMBOL LULL_EXPORTING ARCHIVE_OUTPUT_NAME lull-shared)
+elseif(NOT EMSCRIPTEN)
+    lull_add_library(shared SHARED $<TARGET_OBJECTS:lull_objects>)
+    set_target_properties(lull_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endif()
+
+add_library(lull_library INTERFACE)
+add_library(lull::lull ALIAS lull_library)
+set_target_properties(lull_library PROPERTIES EXPORT_NAME lull)
+if(BUILD_SHARED_LIBS)
+    target_link_libraries(lull_library INTERFACE lull_shared)
+else()
+    target_link_libraries(lull_library INTERFACE lull_static)
+endif()
+
+add_library(lull_cli STATIC ${lull_cli_sources})
+add_library(lull::cli ALIAS lull_cli)
+set_target_properties(lull_cli PROPERTIES OUTPUT_NAME lull-cli EXPORT_NAME cli)
+target_include_directories(lull_cli PRIVATE ${PROJECT_SOURCE_DIR} ${lull_generated})
+target_link_libraries(lull_cli PUBLIC lull_library PRIVATE $<$<BOOL:${UNIX}>:m>)
+add_dependencies(lull_cli lull_private_names)
+
+add_executable(lull cli/main.c)
+add_executable(lull::command ALIAS lull)
+set_target_properties(lull PROPERTIES EXPORT_NAME command)
+target_link_libraries(lull PRIVATE lull_cli)
+if(EMSCRIPTEN)
+    target_link_options(lull PRIVATE -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME)
+endif()
+
+# A parent project builds only what it uses.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT LULL_INSTALL)
+    set_target_properties(lull_objects ${lull_libraries} lull_cli lull PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

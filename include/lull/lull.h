@@ -1,0 +1,20 @@
+/* All of Lull's API. Begin with builder.h, which makes a program, and world.h, which runs one. */
+#ifndef LULL_LULL_H
+#define LULL_LULL_H
+
+#include <lull/base.h>
+#include <lull/builder.h>
+#include <lull/cli.h>
+#include <lull/context.h>
+#include <lull/files.h>
+#include <lull/history.h>
+#include <lull/input.h>
+#include <lull/read.h>
+#include <lull/save.h>
+#include <lull/script.h>
+#include <lull/timeline.h>
+#include <lull/tools.h>
+#include <lull/value.h>
+#include <lull/world.h>
+
+#endif

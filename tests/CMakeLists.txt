@@ -1,0 +1,51 @@
+# Every FOLDER/NAME_test.c is a Check program. The other .c files of its folder are helpers that it may use, unless the
+# folder has a CMakeLists.txt, which then says what they are for.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(Threads REQUIRED)
+set(CMAKE_C_EXTENSIONS ON) # tests may use POSIX
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(lull_test_support STATIC ${sources})
+add_dependencies(lull_test_support lull_private_names)
+target_include_directories(lull_test_support PUBLIC ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR} ${lull_generated})
+target_link_libraries(lull_test_support PUBLIC lull_static ${lull_json} PkgConfig::CHECK Threads::Threads m)
+target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           LULL_BINARY_DIR="${PROJECT_BINARY_DIR}" LULL_COMMAND="${PROJECT_BINARY_DIR}/lull")
+
+function(lull_add_tests folder)
+    file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+    file(GLOB project CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+    set(tests ${helpers})
+    list(FILTER tests INCLUDE REGEX "_test\\.c$")
+    list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+
+    set(libraries lull_test_support)
+    if(tests AND helpers AND NOT project)
+        add_library(${folder}_helpers STATIC ${helpers})
+        target_link_libraries(${folder}_helpers PUBLIC lull_test_support)
+        list(PREPEND libraries ${folder}_helpers)
+    endif()
+
+    foreach(source IN LISTS tests)
+        cmake_path(GET source STEM name)
+        if(TARGET ${name})
+            set(name ${folder}_${name})
+        endif()
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE ${libraries})
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES LABELS ${folder} TIMEOUT 600)
+    endforeach()
+
+    if(project)
+        add_subdirectory(${folder})
+    endif()
+endfunction()
+
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(entry IN LISTS entries)
+    if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${entry})
+        lull_add_tests(${entry})
+    endif()
+endforeach()
