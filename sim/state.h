@@ -133,7 +133,7 @@ typedef struct Group {
     bool paused;
     Ref wheel;  /* the timers of the next WHEEL_SIZE ticks */
     Vector far; /* the later ones */
-    uint32_t far_stale;
+    uint32_t far_stale, far_serial;
     Vector pollers; /* tickets, some stale, of those with conditions */
     Vector parked;  /* tickets of those whose turn came while it was paused */
 } Group;
@@ -159,6 +159,7 @@ typedef struct State {
 
     Vector run;       /* tickets of ready routines of priority 0, in order */
     uint32_t taken;   /* from the front of `run` */
+    bool gathering;   /* a tick is beginning, and `run` will be sorted afterwards */
     Vector urgent;    /* the other ready routines */
     Vector families;  /* starts left in this settle */
     Vector to_cancel; /* tickets; empty between calls */

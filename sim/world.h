@@ -28,6 +28,7 @@ struct lull_world {
     Ref cells;        /* of the global signals and queues */
     lull_allocator allocator;
     lull_limits limits;
+    int64_t budget; /* the limit, as a number to count down from */
     void *user;
     lull_text message;
 
@@ -69,7 +70,7 @@ static inline const uint64_t *vector_words(const lull_world *world, const Vector
 bool vector_reserve(lull_world *world, Vector *vector, uint64_t count);
 bool vector_add(lull_world *world, Vector *vector, uint64_t word);
 uint64_t *vector_edit(lull_world *world, const Vector *vector); /* marks every word */
-void vector_sort(lull_world *world, const Vector *vector);
+void vector_sort(lull_world *world, const Vector *vector);      /* by the upper 32 bits, so tickets by id */
 void vector_free(lull_world *world, Vector *vector);
 bool roster_add(lull_world *world, Vector *roster, Ticket ticket); /* vector_sort it if ids came out of order */
 void roster_sweep(lull_world *world, Vector *roster);              /* drops the stale tickets */
@@ -165,8 +166,11 @@ Ref channel_cell(const lull_world *world, const Channel *channel, Ticket entity)
 bool claim_try(lull_world *world, Ticket entity, Ref routine); /* false if another holds it */
 void claim_release(lull_world *world, Ticket entity);          /* the last release hands it on */
 
+/* services.c: the next number of the random stream. */
+uint64_t world_random(lull_world *world);
+
 /* queues.c. `entity` is ignored for a global queue. */
-static inline const Queue *queue_at(const lull_world *world, Ref queue) { return world_at(world, queue); }
+const Queue *queue_at(const lull_world *world, Ref queue);
 static inline Queue *queue_edit(lull_world *world, Ref queue) {
     return heap_edit(world_heap(world), queue, sizeof(Queue));
 }

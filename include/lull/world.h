@@ -33,7 +33,8 @@ LULL_API const char *lull_message(const lull_world *world);
 /* The `user` pointer of the world's options. */
 LULL_API void *lull_user(const lull_world *world);
 
-/* Sets a world going: spawns `main` in a new one, but not in a loaded one, and settles. This is not an input. */
+/* Sets a world going: spawns `main` in a new one, but not in a loaded one, and settles. This is not an input.
+ * LULL_NOT_FOUND if there is no `main` and the host has started nothing; a world works without this call too. */
 LULL_API lull_status lull_start(lull_world *world);
 
 /* Runs that many ticks. Those in which nothing is due cost nothing. A routine's fault is an event, not a failure. */
@@ -68,13 +69,14 @@ typedef enum lull_routine_status {
 } lull_routine_status;
 
 typedef enum lull_event_kind {
-    LULL_PRINTED = 1,  /* `text` is the line, without its end */
-    LULL_FAULTED = 2,  /* `text` is the cause, at `file` and `line`; `stack` has a line for each frame */
-    LULL_ENDED = 4,    /* with `outcome`; `text` is the function it was started in, and `result` what that returned */
-    LULL_SPAWNED = 8,  /* spawned or pushed, and not yet run; `text` is its function */
-    LULL_PAUSED = 16,  /* it has had a turn, and now waits */
-    LULL_APPLIED = 32, /* the host's `input` was accepted; comes before any settle that it asks for */
-    LULL_WARNED = 64   /* `text` says what was skipped, such as a logged answer that nothing had asked for */
+    LULL_PRINTED = 1,   /* `text` is the line, without its end */
+    LULL_FAULTED = 2,   /* `text` is the cause, at `file` and `line`; `stack` has a line for each frame */
+    LULL_ENDED = 4,     /* with `outcome`; `text` is the function it was started in, and `result` what that returned */
+    LULL_SPAWNED = 8,   /* spawned or pushed, and not yet run; `text` is its function */
+    LULL_PAUSED = 16,   /* it has had a turn, and now waits */
+    LULL_APPLIED = 32,  /* the host's `input` was accepted; comes before any settle that it asks for */
+    LULL_WARNED = 64,   /* `text` says what was skipped, such as a logged answer that nothing had asked for */
+    LULL_REPLACED = 128 /* the world was restored, loaded or rolled back */
 } lull_event_kind;
 
 /* Valid until the listener returns. Only Lull makes these, and later releases may add members at the end. */

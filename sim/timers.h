@@ -1,0 +1,46 @@
+/* Timers. Each group has a wheel with an array of tickets for each of the next WHEEL_SIZE ticks, and a ranking of the
+ * later ones, so a sleeper costs nothing until it wakes.
+ *
+ * Most timers are plain: all that a routine of priority 0 waits for. When their tick begins, their array simply becomes
+ * the list of ready routines, and no routine is touched before its turn. So during a settle, a routine whose `wake` has
+ * come and that still HAS_TIMER is on that list already. */
+#ifndef SIM_TIMERS_H
+#define SIM_TIMERS_H
+
+#include "sim/scheduler.h"
+
+typedef struct Wheel {
+    Vector buckets[WHEEL_SIZE];
+    uint64_t occupied[WHEEL_SIZE / 64];
+} Wheel;
+
+/* Adds a plain timer if that needs no memory, and else does nothing. The routine is marked, and `ticks` is from 1 to
+ * below WHEEL_SIZE. */
+static inline bool timer_try_plain(lull_world *world, Routine *routine, Ticket ticket, int64_t ticks) {
+    Heap *heap = world_heap(world);
+    const Group *group = &world->groups[routine->group];
+    int64_t wake = group->clock + ticks;
+    Ref bucket_ref = group->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
+    Vector *bucket = heap_at(heap, bucket_ref);
+    uint32_t index = bucket->count;
+    if (UNLIKELY(index == bucket->capacity)) return false;
+    Ref word = bucket->words + index * (Ref)sizeof ticket;
+    *(Ticket *)heap_at(heap, word) = ticket;
+    bucket->count = index + 1;
+    routine->wake = wake;
+    routine->timer_index = index;
+    uint8_t *marks = heap->marks;
+    marks[word >> LINE_BITS] = 1;
+    marks[(bucket_ref + offsetof(Vector, count)) >> LINE_BITS] = 1;
+    return true;
+}
+
+void timer_stop(lull_world *world, Routine *routine);
+
+/* In how many ticks the group's next timer is due, or 0 if it has none. */
+int64_t timers_next_due(lull_world *world, Group *group);
+
+/* Makes ready whoever is due at the group's present tick. */
+void timers_fire(lull_world *world, Group *group);
+
+#endif
