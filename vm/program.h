@@ -36,6 +36,7 @@ typedef struct Type {
     Field *fields;          /* of a record or entity; an enum's members; a function type's parameters */
     uint32_t field_count;
     uint32_t cell_count; /* an entity's signals and queues */
+    Names members;       /* its fields, signals and queues */
     Slot initial;        /* the default value */
     Location location;
 } Type;
@@ -161,7 +162,9 @@ typedef struct Launch {
 
 typedef struct Binding {
     TypeId type; /* TYPE_VOID if no variable in scope has this number */
-    SlotId slot;
+    SlotId slot; /* absent for a global */
+    bool fixed;  /* a loop's variable, which cannot be set */
+    uint32_t global;
 } Binding;
 
 /* A use of a C callback. Exactly one of the three is set. */
@@ -211,8 +214,7 @@ struct lull_program {
     int64_t version;
     const char *unbound; /* the name of an extern that has no callback, or null */
 
-    /* Every declared name. An entity's signals, queues and fields, a record's fields and an enum's members are there as
-     * "Sim.greeted", and made types by their written form. */
+    /* Every global name, and made types by their written form. */
     Names symbols;
     ARRAY(const char *) files;
     ARRAY(Type) types;
@@ -238,10 +240,10 @@ static inline bool type_is_counted(const lull_program *program, TypeId type) {
     return program->types.items[type].counted;
 }
 
-/* A global name. Its kind is SYMBOL_NONE if there is none. */
+/* A global name, or an entity's signal or queue as "Sim.greeted". Its kind is SYMBOL_NONE if there is none. */
 Symbol program_find(const lull_program *program, const char *name, size_t size);
 
-/* The index of what has that kind and name, or NOT_FOUND. */
+/* The index of what has that kind and name, or NOT_FOUND. Unlike program_find, it knows the built-in types. */
 uint32_t program_find_kind(const lull_program *program, SymbolKind kind, const char *name);
 
 /* The index of a type's field or an enum's member, or NOT_FOUND. */

@@ -45,6 +45,9 @@ LULL_API void lull_program_free(lull_program *program);
  * so a game can bind all that it offers. */
 LULL_API void lull_bind(lull_builder *builder, const char *name, lull_action *action, void *user);
 
+/* The name of an `extern` that is not bound, and so keeps a world from being made; null if there is none. */
+LULL_API const char *lull_unbound(const lull_program *program);
+
 /* A C command that takes time. All that it must remember goes in its variables, which are saved with the routine. */
 typedef struct lull_command {
     lull_test *start;    /* runs at the call; true if the command has finished already; may be null */
@@ -111,7 +114,7 @@ LULL_API void lull_parameter(lull_function *f, int variable, const char *name, c
 LULL_API void lull_default(lull_function *f, lull_value value); /* of the parameter just declared */
 LULL_API void lull_returns(lull_function *f, const char *type);
 
-/* Promises that no callback of this function changes the world, so that a script's `until` may call it. */
+/* Promises that no callback of this function changes the world, so that a query or an `until` may call it. */
 LULL_API void lull_pure(lull_function *f);
 
 /* Sets lull_callback_user for the callbacks that are added to this function from here on. */
@@ -125,6 +128,9 @@ LULL_API void lull_string(lull_function *f, int variable, const char *name, cons
 /* A variable of any type: the first starts as the type's default. */
 LULL_API void lull_var(lull_function *f, int variable, const char *name, const char *type);
 LULL_API void lull_var_from(lull_function *f, int variable, const char *name, const char *type, lull_operand initial);
+
+/* Gives a global a number, by which callbacks reach it as fast as a variable. */
+LULL_API void lull_global(lull_function *f, int variable, const char *name);
 
 /* ---- Statements ----
  *

@@ -1,0 +1,116 @@
+/* A builder's life, and the passes that turn its notes and its scripts into a program. */
+#include "vm/machine.h"
+#include "vm/notes.h"
+#include <string.h>
+
+lull_builder *lull_builder_new(const lull_builder_options *options) {
+    lull_builder_options stated = options ? *options : (lull_builder_options){0};
+    lull_builder *builder = memory_zeroed(&stated.allocator, sizeof *builder);
+    if (!builder) return NULL;
+    builder->arena.allocator = builder->message.allocator = stated.allocator;
+    if (draft_init(&builder->draft, &stated.allocator, &stated.limits)) return builder;
+    lull_builder_free(builder);
+    return NULL;
+}
+
+void lull_builder_free(lull_builder *builder) {
+    if (!builder) return;
+    lull_allocator allocator = builder->arena.allocator;
+    draft_free(&builder->draft);
+    for (uint32_t i = 0; i < builder->notes.count; i++) memory_free(&allocator, builder->notes.items[i]->steps.items);
+    memory_free(&allocator, builder->notes.items);
+    names_free(&builder->owners, &allocator);
+    arena_free(&builder->arena);
+    lull_text_free(&builder->message);
+    memory_free(&allocator, builder);
+}
+
+Draft *builder_draft(lull_builder *builder) { return builder && builder->draft.program ? &builder->draft : NULL; }
+
+bool builder_describe(const Draft *draft, Location location, lull_text *text) {
+    const lull_builder *builder = (const lull_builder *)draft;
+    if (location.file || !location.column || location.column > builder->notes.count) return false;
+    const Note *note = builder->notes.items[location.column - 1];
+    if (!location.line || location.line > note->steps.count) {
+        text_printf(text, note->name ? "%s \"%.100s\"" : "%s", note->call, note->name);
+        return true;
+    }
+    const Step *step = &note->steps.items[location.line - 1];
+    const char *subject = step->label ? step->label : step->name;
+    text_printf(text, "%.100s, statement %u (%s", note->name ? note->name : "?", (unsigned)location.line, step->call);
+    if (subject) text_printf(text, " \"%.100s\"", subject);
+    text_put(text, ")");
+    return true;
+}
+
+static bool run_scripts(Draft *draft, Pass pass) {
+    if (!draft_is_exhausted(draft) && draft->scripts.run) draft->scripts.run(draft->scripts.state, draft, pass);
+    return !draft_is_exhausted(draft);
+}
+
+/* Scripts state these as they please, so a difference shows only afterwards. */
+static void check_rate_and_version(lull_builder *builder) {
+    const lull_program *program = builder->draft.program;
+    for (uint32_t i = 0; i < builder->notes.count; i++) {
+        const Note *note = builder->notes.items[i];
+        int64_t final = note->kind == NOTE_RATE ? program->rate : program->version;
+        if (note->kind <= NOTE_VERSION && note->index != NOT_FOUND && note->value.as.integer != final)
+            draft_problem(&builder->draft, note->location, "another %s is stated elsewhere",
+                          note->kind == NOTE_RATE ? "rate" : "version");
+    }
+}
+
+static void run_passes(lull_builder *builder) {
+    Draft *draft = &builder->draft;
+    if (draft_is_exhausted(draft)) return;
+    notes_declare_names(builder);
+    if (!run_scripts(draft, PASS_NAMES)) return;
+    notes_declare_types(builder);
+    if (!run_scripts(draft, PASS_TYPES) || !types_check_nesting(draft)) return;
+    notes_declare_values(builder, false);
+    if (!run_scripts(draft, PASS_VALUES)) return;
+    notes_declare_values(builder, true);
+    draft_fill_defaults(draft);
+    check_rate_and_version(builder);
+    if (!run_scripts(draft, PASS_BODIES)) return;
+    notes_write_bodies(builder);
+    if (!draft_is_exhausted(draft)) draft_link(draft);
+}
+
+static lull_status verdict(lull_builder *builder) {
+    Draft *draft = &builder->draft;
+    if (draft->program->store.heap.over_limit) {
+        text_put(&builder->message, "error: the program's constants pass the limit on a world's memory");
+        return LULL_LIMIT;
+    }
+    if (draft_is_exhausted(draft)) return LULL_NO_MEMORY;
+    if (!draft->problem_count) return LULL_OK;
+    problems_report(draft, &builder->message);
+    return draft->past_limit ? LULL_LIMIT : LULL_BAD_PROGRAM;
+}
+
+lull_status lull_build(lull_builder *builder, lull_program **program) {
+    if (program) *program = NULL;
+    if (!builder) return LULL_NO_MEMORY;
+    Draft *draft = &builder->draft;
+    text_clear(&builder->message);
+    if (!program || !draft->program) {
+        text_put(&builder->message, program ? "a builder builds only once" : "the place for the program is null");
+        return builder->status = LULL_BAD_ARGUMENT;
+    }
+
+    run_passes(builder);
+    builder->status = verdict(builder);
+    if (builder->message.failed) builder->status = LULL_NO_MEMORY;
+    if (builder->status == LULL_OK) {
+        program_fuse(draft->program);
+        *program = program_retain(draft->program);
+    }
+    draft_free(draft);
+    return builder->status;
+}
+
+const char *lull_builder_message(const lull_builder *builder) {
+    if (!builder || builder->status == LULL_NO_MEMORY) return lull_status_text(LULL_NO_MEMORY);
+    return text_string(&builder->message);
+}
