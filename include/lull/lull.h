@@ -12,6 +12,7 @@
 #include <lull/read.h>
 #include <lull/save.h>
 #include <lull/script.h>
+#include <lull/slots.h>
 #include <lull/timeline.h>
 #include <lull/tools.h>
 #include <lull/value.h>
