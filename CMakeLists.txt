@@ -24,6 +24,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Json.cmake)
+include(cmake/Timeline.cmake)
 include(cmake/Libraries.cmake)
 
 if(LULL_BUILD_EXAMPLES)
