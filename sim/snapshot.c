@@ -63,6 +63,10 @@ lull_status lull_snapshot_restore(lull_world *world, lull_snapshot *snapshot) {
 
 size_t lull_snapshot_size(const lull_snapshot *snapshot) { return snapshot ? image_size(snapshot->image) : 0; }
 
+size_t snapshot_size_after(const lull_snapshot *snapshot, const lull_snapshot *earlier) {
+    return sizeof *snapshot + image_size_after(snapshot->image, earlier ? earlier->image : NULL);
+}
+
 void lull_snapshot_free(lull_snapshot *snapshot) {
     if (!snapshot) return;
     lull_allocator allocator = snapshot->allocator;

@@ -193,6 +193,7 @@ void history_free(lull_world *world);
 
 /* snapshot.c: as lull_snapshot_restore, but unknown to the history. */
 lull_status snapshot_restore(lull_world *world, lull_snapshot *snapshot);
+size_t snapshot_size_after(const lull_snapshot *snapshot, const lull_snapshot *earlier); /* see image_size_after */
 
 /* invariants.c: checks all that must hold between calls, and says in `problem` what does not. */
 bool world_is_sound(lull_world *world, lull_text *problem);

@@ -21,6 +21,7 @@ struct Image {
     uint32_t line_count, segment_count;
     size_t chain_lines; /* in it and its parents, but not the full copy */
     size_t capacity;    /* of the block that starts with this struct */
+    size_t chain_size;  /* its own and all its parents' */
     uint32_t *lines, *segment_sizes;
     char *bytes;
 };
@@ -55,6 +56,10 @@ void heap_forget_images(Heap *heap) {
 }
 
 size_t image_size(const Image *image) { return image->capacity; }
+
+size_t image_size_after(const Image *image, const Image *earlier) {
+    return image->chain_size - (earlier && earlier->full == image->full ? earlier->chain_size : 0);
+}
 
 static uint32_t line_total(const Heap *heap) { return heap->size >> LINE_BITS; }
 static char *line_at(const Heap *heap, uint32_t line) { return heap_at(heap, line << LINE_BITS); }
@@ -99,6 +104,7 @@ static Image *image_new(Heap *heap, Image *parent, uint32_t line_count) {
                      .segment_count = heap->segments.count,
                      .chain_lines = parent ? parent->chain_lines + line_count : 0,
                      .capacity = capacity,
+                     .chain_size = (parent ? parent->chain_size : 0) + capacity,
                      .segment_sizes = (uint32_t *)(image + 1),
                      .lines = (uint32_t *)(image + 1) + heap->segments.count,
                      .bytes = (char *)image + head};

@@ -19,6 +19,9 @@ bool image_restore(Heap *heap, Image *image);
 bool image_matches(Heap *heap, const Image *image);
 
 size_t image_size(const Image *image);
+
+/* All the memory that an image keeps alive, beyond what an earlier one of its line does. That may be null. */
+size_t image_size_after(const Image *image, const Image *earlier);
 void image_release(Image *image);
 
 /* Lets go of the heap's last image and its spare buffer. */
