@@ -108,15 +108,11 @@ lull_status lull_attach(lull_world *world, const char *name, const void *bytes, 
     if (!world->busy && !history_keep_attachment(world, name, bytes, size))
         return world_fail(world, LULL_NO_MEMORY, "out of memory");
 
-    /* Routines must not be able to tell, so this is not charged to the one whose callback it is. */
-    Store *store = world_store(world);
-    int64_t steps = store->steps;
-    store->steps = INT64_MAX;
     if (bytes)
         replace(world, name, bytes, size);
     else
         detach(world, name);
-    store->steps = steps;
+    if (!world->busy) history_after_change(world);
     return world_verdict(world);
 }
 
@@ -125,7 +121,7 @@ lull_status lull_read_attachment(lull_world *world, const char *name, const void
     if (!status) status = check_name(world, name);
     if (status) return status;
     uint32_t index = attachment_find(world, name);
-    if (index == NOT_FOUND) return world_fail(world, LULL_NOT_FOUND, "there is no attachment '%s'", name);
+    if (index == NOT_FOUND) return world_fail(world, LULL_NOT_FOUND, "there is no attachment `%s`", name);
     Attachment attachment = attachment_at(world, index);
     *bytes = attachment.bytes;
     *size = attachment.size;

@@ -64,7 +64,7 @@ static bool begin_era(lull_world *world) {
     History *history = world->history;
     history->due = world->state->tick + history->options.every;
     Era *era = memory_zeroed(&world->allocator, sizeof *era);
-    if (!era || !(era->snapshot = snapshot_take(world))) {
+    if (!era || lull_snapshot_take(world, &era->snapshot) != LULL_OK) {
         memory_free(&world->allocator, era);
         return false;
     }
@@ -111,8 +111,6 @@ static bool keep(lull_world *world, Happening happening) {
     History *history = world->history;
     if (!history || !history->newest || world->replaying) return true;
 
-    /* A world that never ticks would otherwise pile up inputs past any limit. */
-    if (history->bytes > history->options.bytes && history->newest->first) begin_era(world);
     happening.tick = world->state->tick;
     happening.inputs = world->state->inputs;
     Happening *copy = happening_copy(&world->allocator, &happening);
@@ -120,8 +118,15 @@ static bool keep(lull_world *world, Happening happening) {
     *history->newest->end = copy;
     history->newest->end = &copy->next;
     history->bytes += copy->size;
-    keep_to_limits(world);
     return true;
+}
+
+/* A world that never ticks would pile up inputs past any limit, so they can call for a snapshot too. */
+void history_after_change(lull_world *world) {
+    const History *history = world->history;
+    if (!history || world->replaying || world_heap(world)->exhausted) return;
+    keep_to_limits(world);
+    if (history->bytes > history->options.bytes) begin_era(world);
 }
 
 bool history_keep_input(lull_world *world, const lull_input *input) {
@@ -212,6 +217,11 @@ static uint32_t inputs_of_tick(const Era *era, int64_t tick) {
     return inputs;
 }
 
+/* Eras can begin at the same count of inputs, with only attachments between them. */
+static bool is_start_of_count(const Era *era, int64_t tick, uint32_t inputs) {
+    return era->tick == tick && era->inputs == inputs && is_before(era->older->tick, era->older->inputs, tick, inputs);
+}
+
 static lull_status roll_back(lull_world *world, int64_t tick, uint32_t inputs, bool exactly) {
     lull_status status = world_check_replaceable(world);
     if (!status) status = check_history(world);
@@ -221,10 +231,8 @@ static lull_status roll_back(lull_world *world, int64_t tick, uint32_t inputs, b
         return world_fail(world, LULL_NOT_FOUND, "the history covers ticks %" PRId64 " to %" PRId64 ", not %" PRId64,
                           history->oldest->tick, world->state->tick, tick);
 
-    /* Eras that begin at the same count differ only in attachments, and the oldest of them is the one wanted. */
     Era *era = history->newest;
-    while (era->older && (is_before(tick, inputs, era->tick, era->inputs) ||
-                          (era->older->tick == era->tick && era->older->inputs == era->inputs)))
+    while (era->older && !is_before(era->tick, era->inputs, tick, inputs) && !is_start_of_count(era, tick, inputs))
         era = era->older;
     if (exactly && (is_before(tick, inputs, era->tick, era->inputs) || inputs > inputs_of_tick(era, tick)))
         return world_fail(world, LULL_NOT_FOUND, "the history does not cover input %" PRIu32 " of tick %" PRId64,

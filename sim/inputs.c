@@ -1,6 +1,7 @@
 /* The host's changes. Each is checked whole, then (between ticks) kept, counted and told, and only then made. */
 #include "sim/inputs.h"
 #include "sim/read.h"
+#include "sim/scheduler.h"
 #include "vm/host_value.h"
 #include "vm/text.h"
 #include <inttypes.h>
@@ -155,12 +156,12 @@ static lull_status check_answer(Change *change) {
     if (!status && (input->routine || !input->name)) status = lookup_routine(world, input->routine, &change->routine);
     if (status) return status;
     if (!input->routine) change->routine = input_oldest_ask(world, change->index);
-    if (!change->routine) return world_fail(world, LULL_NOT_FOUND, "nothing is asking '%s'", input->name);
+    if (!change->routine) return world_fail(world, LULL_NOT_FOUND, "nothing is asking `%s`", input->name);
 
     const Function *ask = lookup_waiting_in(world, change->routine, FUNCTION_ASK);
     if (!ask) return world_fail(world, LULL_NOT_FOUND, "routine#%" PRId64 " has no open ask", input->routine);
     if (input->name && ask != &world->program->functions.items[change->index])
-        return world_fail(world, LULL_NOT_FOUND, "routine#%" PRId64 " is asking '%s', not '%s'", input->routine,
+        return world_fail(world, LULL_NOT_FOUND, "routine#%" PRId64 " is asking `%s`, not `%s`", input->routine,
                           ask->name, input->name);
     input->name = ask->name;
     input->routine = routine_at(world, change->routine)->fiber.id;
@@ -298,6 +299,13 @@ static void release(Change *change) {
     if (change->slots != change->nearby) memory_free(&change->world->allocator, change->slots);
 }
 
+/* A query's result goes, or a routine that has just ended would be remembered here and not in a replay. */
+static void finish(lull_world *world, bool settle) {
+    world_drop_query_result(world);
+    if (settle) schedule_settle(world);
+    history_after_change(world);
+}
+
 lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made) {
     lull_id unwanted;
     if (!made) made = &unwanted;
@@ -310,15 +318,14 @@ lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made
 
     Change change = {.world = world, .input = trimmed(input), .recorded = !world->busy};
     change.slots = change.nearby;
-    if (change.recorded) world_store(world)->steps = world_store(world)->copies = INT64_MAX;
     status = check(&change);
     if (!status && change.recorded) status = record(&change);
     world->busy++;
     if (!status && !make(&change, made))
         status = world_fail(world, LULL_LIMIT, "%s", text_string(&world_store(world)->fault));
     release(&change);
-    if (!status && change.input.settle) schedule_settle(world);
     world->busy--;
+    if (!status && change.recorded) finish(world, change.input.settle);
     lull_status verdict = world_verdict(world);
     return verdict ? verdict : status;
 }

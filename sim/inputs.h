@@ -24,5 +24,6 @@ Ref input_oldest_ask(lull_world *world, uint32_t ask);
 /* history.c: these keep a copy if there is a history, before the change is made. False when memory has run out. */
 bool history_keep_input(lull_world *world, const lull_input *input);
 bool history_keep_attachment(lull_world *world, const char *name, const void *bytes, size_t size);
+void history_after_change(lull_world *world); /* of either kind */
 
 #endif

@@ -1,6 +1,5 @@
 /* The short ways to make each kind of input, and the built-in functions that only callbacks may use. */
 #include "sim/inputs.h"
-#include "sim/read.h"
 #include "vm/text.h"
 #include <inttypes.h>
 #include <string.h>
@@ -100,11 +99,9 @@ lull_status lull_print(lull_world *world, const char *text) {
     return LULL_OK;
 }
 
-static uint64_t next_random(lull_world *world) { return hash_mix(world->state->random += 0x9e3779b97f4a7c15U); }
-
 lull_status lull_random(lull_world *world, double *number) {
     lull_status status = check_in_callback(world, "lull_random", number);
-    if (!status) *number = (double)(next_random(world) >> 11) * 0x1p-53;
+    if (!status) *number = (double)(world_random(world) >> 11) * 0x1p-53;
     return status;
 }
 
@@ -112,6 +109,6 @@ lull_status lull_random_below(lull_world *world, int64_t bound, int64_t *number)
     lull_status status = check_in_callback(world, "lull_random_below", number);
     if (status) return status;
     if (bound < 1) return world_fail(world, LULL_BAD_ARGUMENT, "the bound must be at least 1, not %" PRId64, bound);
-    *number = (int64_t)(next_random(world) % (uint64_t)bound);
+    *number = (int64_t)(world_random(world) % (uint64_t)bound);
     return LULL_OK;
 }

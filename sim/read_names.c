@@ -33,22 +33,22 @@ lull_status lookup_symbol(lull_world *world, SymbolKind kind, const char *name, 
     *index = symbol.index;
     if (symbol.kind == kind) return LULL_OK;
     if (symbol.kind == SYMBOL_NONE)
-        return world_fail(world, LULL_NOT_FOUND, "there is no %s '%s'", symbol_noun(kind), name);
-    return world_fail(world, LULL_NOT_FOUND, "'%s' is a %s, not a %s", name, symbol_noun(symbol.kind),
+        return world_fail(world, LULL_NOT_FOUND, "there is no %s `%s`", symbol_noun(kind), name);
+    return world_fail(world, LULL_NOT_FOUND, "`%s` is a %s, not a %s", name, symbol_noun(symbol.kind),
                       symbol_noun(kind));
 }
 
 lull_status lookup_entity_type(lull_world *world, const char *name, TypeId *type) {
     lull_status status = lookup_symbol(world, SYMBOL_TYPE, name, type);
     if (status || program_type(world->program, *type)->kind == LULL_ENTITY) return status;
-    return world_fail(world, LULL_WRONG_TYPE, "'%s' is not a type of entity", name);
+    return world_fail(world, LULL_WRONG_TYPE, "`%s` is not a type of entity", name);
 }
 
 lull_status lookup_function(lull_world *world, FunctionKind kind, const char *name, uint32_t *index) {
     lull_status status = lookup_symbol(world, SYMBOL_FUNCTION, name, index);
     if (kind == FUNCTION_PLAIN || status == LULL_BAD_ARGUMENT) return status;
     if (!status && world->program->functions.items[*index].kind == kind) return LULL_OK;
-    return world_fail(world, LULL_NOT_FOUND, "there is no %s '%s'", kind == FUNCTION_ASK ? "ask" : "command", name);
+    return world_fail(world, LULL_NOT_FOUND, "there is no %s `%s`", kind == FUNCTION_ASK ? "ask" : "command", name);
 }
 
 lull_status lookup_entity(lull_world *world, lull_id id, Ticket *entity) {
@@ -73,7 +73,7 @@ static lull_status lookup_holder(lull_world *world, SymbolKind kind, lull_id id,
 }
 
 static lull_status refuse_member(lull_world *world, SymbolKind kind, Ticket entity, const char *name) {
-    return world_fail(world, LULL_NOT_FOUND, "%s#%" PRIu32 " has no %s '%s'", entity_type(world, entity)->name,
+    return world_fail(world, LULL_NOT_FOUND, "%s#%" PRIu32 " has no %s `%s`", entity_type(world, entity)->name,
                       ticket_id(entity), symbol_noun(kind), name);
 }
 

@@ -255,5 +255,5 @@ lull_status lull_read_variable(lull_world *world, lull_id routine, const char *n
             return LULL_OK;
         }
     }
-    return world_fail(world, LULL_NOT_FOUND, "routine#%" PRId64 " has no variable '%s' in scope", routine, name);
+    return world_fail(world, LULL_NOT_FOUND, "routine#%" PRId64 " has no variable `%s` in scope", routine, name);
 }

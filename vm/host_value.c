@@ -174,15 +174,15 @@ static lull_status import_text(const Import *import, TypeId type, const char *te
     if (wanted->kind == LULL_ENUM) {
         result->bits = program_find_field(store->program, type, text, strlen(text));
         if (result->bits != NOT_FOUND) return LULL_OK;
-        return refuse(import, LULL_NOT_FOUND, "%s has no member '%s'", wanted->name, text);
+        return refuse(import, LULL_NOT_FOUND, "%s has no member `%s`", wanted->name, text);
     }
     uint32_t index = program_find_kind(store->program, SYMBOL_FUNCTION, text);
     if (index == NOT_FOUND || store->program->functions.items[index].kind == FUNCTION_UNDO)
-        return refuse(import, LULL_NOT_FOUND, "there is no function '%s'", text);
+        return refuse(import, LULL_NOT_FOUND, "there is no function `%s`", text);
     TypeId given = store->program->functions.items[index].type;
     result->bits = (uint64_t)index + 1;
     if (given == type) return LULL_OK;
-    return refuse(import, LULL_WRONG_TYPE, "expected %s, but '%s' is %s", wanted->name, text,
+    return refuse(import, LULL_WRONG_TYPE, "expected %s, but `%s` is %s", wanted->name, text,
                   program_type(store->program, given)->name);
 }
 
@@ -248,7 +248,7 @@ static lull_status find_field(const Import *import, TypeId type, lull_value key,
     const lull_program *program = import->store->program;
     *index = program_find_field(program, type, key.as.text, strlen(key.as.text));
     if (*index != NOT_FOUND) return LULL_OK;
-    return refuse(import, LULL_NOT_FOUND, "%s has no field '%s'", program_type(program, type)->name, key.as.text);
+    return refuse(import, LULL_NOT_FOUND, "%s has no field `%s`", program_type(program, type)->name, key.as.text);
 }
 
 static bool is_named_before(lull_value record, uint32_t index, const char *name) {
@@ -361,7 +361,7 @@ static lull_status import_arguments(const Import *call, const Function *function
         else if (parameter->has_initial)
             slots[i] = value_keep(call->store, parameter->type, parameter->initial);
         else
-            status = refuse(call, LULL_BAD_ARGUMENT, "the argument '%s' is missing", parameter->name);
+            status = refuse(call, LULL_BAD_ARGUMENT, "the argument `%s` is missing", parameter->name);
         if (!status) continue;
         fields_drop(call->store, function->parameters, i, slots);
         return status;
