@@ -28,7 +28,7 @@ static void emit_on(Compiler *compiler, Opcode op, SlotId a, SlotId b) {
     emit(compiler->emitter, (Command){.op = (uint16_t)op, .a = a, .b = b});
 }
 
-static void emit_constant(Compiler *compiler, SlotId slot, Slot value) {
+static void load_constant(Compiler *compiler, SlotId slot, Slot value) {
     emit(compiler->emitter, (Command){.op = OP_CONSTANT, .a = slot, .k = value});
 }
 
@@ -249,10 +249,10 @@ static void generate_truth(Compiler *compiler, Node *node, SlotId target) {
     Label end = emit_new_label(emitter);
     generate_branch(compiler, node, false, untrue);
     SlotId slot = place_result(compiler, node, target);
-    emit_constant(compiler, slot, (Slot){1});
+    load_constant(compiler, slot, (Slot){1});
     emit_jump(emitter, (Command){.op = OP_JUMP}, end);
     emit_bind(emitter, untrue);
-    emit_constant(compiler, slot, (Slot){0});
+    load_constant(compiler, slot, (Slot){0});
     emit_bind(emitter, end);
 }
 
@@ -281,7 +281,7 @@ static void generate(Compiler *compiler, Node *node, SlotId target) {
     switch (node->kind) {
     case NODE_CONSTANT:
         hold(node, target && !counted ? target : temporary(compiler, false), HOLD_FIXED);
-        emit_constant(compiler, node->slot, node->k);
+        load_constant(compiler, node->slot, node->k);
         break;
     case NODE_LOCAL: hold(node, read_local(compiler, node), counted ? HOLD_VARIABLE : HOLD_FIXED); break;
     case NODE_OPERATION: generate_operation(compiler, node, target); break;

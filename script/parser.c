@@ -2,7 +2,7 @@
 #include "script/parser.h"
 
 void report_nesting(Draft *draft, Location location, const char *what) {
-    draft_problem(draft, location, "%s are nested more than %u deep, the limit on nesting", what,
+    draft_problem(draft, location, "%s are nested more than %u deep, which is the limit on nesting", what,
                   (unsigned)draft->program->limits.nesting);
     draft->past_limit = true;
 }

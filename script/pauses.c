@@ -1,18 +1,11 @@
 /* Compiling the statements that wait, and `emit`, which ends waits. */
 #include "script/compiler.h"
 
-static void check_condition(Compiler *compiler, Node *condition) {
-    check_as(compiler, condition, TYPE_BOOL, NULL);
-    if (condition->type != TYPE_BAD && condition->mutates)
-        check_error(compiler, condition, condition->start,
-                    "an 'until' condition may change nothing, and this takes an item from a list");
-}
-
 /* What a `wait` or a case waits for. Gives the type of its result. */
 static TypeId check_wait(Compiler *compiler, const Statement *statement) {
     Node *value = statement->value;
     switch (statement->awaited) {
-    case CASE_CONDITION: check_condition(compiler, value); return TYPE_VOID;
+    case CASE_CONDITION: check_as(compiler, value, TYPE_BOOL, NULL); return TYPE_VOID;
     case CASE_TICKS: check_as(compiler, value, TYPE_INT, "ticks"); return TYPE_VOID;
     case CASE_SECONDS: break;
     default: return check_awaited(compiler, value);
