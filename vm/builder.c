@@ -28,9 +28,8 @@ void lull_builder_free(lull_builder *builder) {
 Draft *builder_draft(lull_builder *builder) { return builder && builder->draft.program ? &builder->draft : NULL; }
 
 bool builder_describe(const Draft *draft, Location location, lull_text *text) {
-    const lull_builder *builder = (const lull_builder *)draft;
-    if (location.file || !location.column || location.column > builder->notes.count) return false;
-    const Note *note = builder->notes.items[location.column - 1];
+    const Note *note = note_at((const lull_builder *)draft, location);
+    if (!note) return false;
     if (!location.line || location.line > note->steps.count) {
         text_printf(text, note->name ? "%s \"%.100s\"" : "%s", note->call, note->name);
         return true;
@@ -67,9 +66,9 @@ static void run_passes(lull_builder *builder) {
     if (!run_scripts(draft, PASS_NAMES)) return;
     notes_declare_types(builder);
     if (!run_scripts(draft, PASS_TYPES) || !types_check_nesting(draft)) return;
-    notes_declare_values(builder, false);
+    notes_declare_values(builder);
     if (!run_scripts(draft, PASS_VALUES)) return;
-    notes_declare_values(builder, true);
+    notes_declare_values(builder);
     draft_fill_defaults(draft);
     check_rate_and_version(builder);
     if (!run_scripts(draft, PASS_BODIES)) return;

@@ -78,4 +78,8 @@ bool type_can_be_key(const lull_program *program, TypeId type);
  * must have been set by then. */
 Slot type_default(Draft *draft, TypeId type);
 
+/* Sets the `initial` of a constant or field that was declared in C, and does nothing to a script's. One whose type
+ * holds a script's record has none until then, and the same must hold as for type_default. */
+void draft_settle(Draft *draft, Field *field);
+
 #endif

@@ -193,6 +193,13 @@ void emit_defer_begin(Emitter *emitter) {
     cleanup.entry = emitter->program->code.count;
     emit_scope(emitter, cleanup);
     emit(emitter, (Command){.op = OP_DROP_FROM, .n = emitter->top.owning});
+    if (!(cleanup.exits & 1U << EXIT_RETURN) || !type_is_counted(emitter->program, function->result)) return;
+
+    /* A fault in a newer deferred block ends a return, and no save would hold its result. */
+    Label returning = emit_new_label(emitter);
+    emit_jump(emitter, (Command){.op = OP_JUMP_EQ_K, .a = cleanup.slot, .c = 1, .k.i = EXIT_RETURN}, returning);
+    emit(emitter, (Command){.op = OP_DROP, .a = function->result_slot});
+    emit_bind(emitter, returning);
 }
 
 static void go_on_with(Emitter *emitter, Exit way_out) {

@@ -121,13 +121,21 @@ struct lull_builder {
     Draft draft; /* its program is null once it has built */
     Arena arena;
     ARRAY(Note *) notes;
-    Names owners; /* of records and entities, to their notes */
+    Names owners;       /* of records and entities, to their notes */
+    uint8_t *readiness; /* of each record, for values of it to be made */
+    bool scripts_began; /* their PASS_VALUES */
     lull_text message;
     lull_status status;
 };
 
 static inline Location step_location(const Note *note, const Step *step) {
     return (Location){0, (uint32_t)(step - note->steps.items) + 1, note->location.column};
+}
+
+/* Null for a place in a script. */
+static inline const Note *note_at(const lull_builder *builder, Location location) {
+    if (location.file || !location.column || location.column > builder->notes.count) return NULL;
+    return builder->notes.items[location.column - 1];
 }
 
 /* notes.c */
@@ -150,7 +158,7 @@ bool is_identifier(const char *text);
 /* notes_declare.c: the first three passes. A value that holds a script's record must wait for the scripts. */
 void notes_declare_names(lull_builder *builder);
 void notes_declare_types(lull_builder *builder);
-void notes_declare_values(lull_builder *builder, bool after_scripts);
+void notes_declare_values(lull_builder *builder); /* before the scripts' PASS_VALUES, and again after it */
 bool draft_import(Draft *draft, TypeId type, lull_value value, Location location, Slot *result);
 
 /* write_bodies.c: the last, for what was built in C and for every ask, extern and command. */

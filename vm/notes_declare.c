@@ -152,74 +152,71 @@ bool draft_import(Draft *draft, TypeId type, lull_value value, Location location
 
 typedef enum Readiness { UNKNOWN, READY, WAITS_FOR_SCRIPTS } Readiness;
 
-typedef struct Valuer {
-    lull_builder *builder;
-    bool after_scripts;
-    uint8_t *readiness; /* by type */
-} Valuer;
+static bool make_ready(lull_builder *builder, TypeId type);
 
-static bool make_ready(Valuer *valuer, TypeId type);
-
-static bool give_value(Valuer *valuer, Field *field, lull_value value, Location location) {
-    Draft *draft = &valuer->builder->draft;
+static bool give_value(lull_builder *builder, Field *field, lull_value value, Location location) {
+    Draft *draft = &builder->draft;
     if (field->has_initial) return true;
-    if (!make_ready(valuer, field->type)) return false;
+    if (!make_ready(builder, field->type)) return false;
     if (value.kind == LULL_NONE || !draft_import(draft, field->type, value, location, &field->initial))
         field->initial = type_default(draft, field->type);
     field->has_initial = true;
     return true;
 }
 
-static bool make_record_ready(Valuer *valuer, const Type *record) {
-    lull_builder *builder = valuer->builder;
+static bool make_record_ready(lull_builder *builder, const Type *record) {
     bool ready = true;
     if (!record->location.file) {
-        for (const Note *note = builder->notes.items[record->location.column - 1]->fields; note; note = note->preceding)
-            ready = give_value(valuer, &record->fields[note->index], note->value, note->location) && ready;
+        for (const Note *note = note_at(builder, record->location)->fields; note; note = note->preceding)
+            ready = give_value(builder, &record->fields[note->index], note->value, note->location) && ready;
         return ready;
     }
-    for (uint32_t i = 0; valuer->after_scripts && i < record->field_count; i++) {
+    for (uint32_t i = 0; builder->scripts_began && i < record->field_count; i++) {
         Field *field = &record->fields[i];
-        make_ready(valuer, field->type);
+        make_ready(builder, field->type);
         if (!field->has_initial) field->initial = type_default(&builder->draft, field->type);
     }
-    return valuer->after_scripts;
+    return builder->scripts_began;
 }
 
 /* A value can be made once every record inside its type has the initial values of its fields. */
-static bool make_ready(Valuer *valuer, TypeId type) {
-    const Type *described = program_type(valuer->builder->draft.program, type);
-    if (described->kind == LULL_LIST || described->kind == LULL_MAP) return make_ready(valuer, described->item);
+static bool make_ready(lull_builder *builder, TypeId type) {
+    const Type *described = program_type(builder->draft.program, type);
+    if (described->kind == LULL_LIST || described->kind == LULL_MAP) return make_ready(builder, described->item);
     if (described->kind != LULL_RECORD) return true;
-    if (valuer->readiness[type] == UNKNOWN)
-        valuer->readiness[type] = make_record_ready(valuer, described) ? READY : WAITS_FOR_SCRIPTS;
-    return valuer->readiness[type] == READY;
+    uint8_t *readiness = &builder->readiness[type];
+    if (*readiness == UNKNOWN || (*readiness == WAITS_FOR_SCRIPTS && builder->scripts_began))
+        *readiness = make_record_ready(builder, described) ? READY : WAITS_FOR_SCRIPTS;
+    return *readiness == READY;
 }
 
-static void give_defaults(Valuer *valuer, const Note *note) {
-    Field *parameter = valuer->builder->draft.program->functions.items[note->index].parameters;
+void draft_settle(Draft *draft, Field *field) {
+    lull_builder *builder = (lull_builder *)draft;
+    const Note *note = note_at(builder, field->location);
+    if (note && !field->location.line && builder->readiness) give_value(builder, field, note->value, note->location);
+}
+
+static void give_defaults(lull_builder *builder, const Note *note) {
+    Field *parameter = builder->draft.program->functions.items[note->index].parameters;
     for (uint32_t i = 0; i < note->steps.count; i++) {
         const Step *step = &note->steps.items[i];
         if (step->kind != STEP_PARAMETER) continue;
         const Step *initial = step_detail(note, step, STEP_DEFAULT);
-        if (initial) give_value(valuer, parameter, initial->operand.value, step_location(note, initial));
+        if (initial) give_value(builder, parameter, initial->operand.value, step_location(note, initial));
         parameter++;
     }
 }
 
-void notes_declare_values(lull_builder *builder, bool after_scripts) {
+void notes_declare_values(lull_builder *builder) {
     Draft *draft = &builder->draft;
-    Valuer valuer = {builder, after_scripts, memory_zeroed(&draft->allocator, draft->program->types.count)};
-    if (!draft_got(draft, valuer.readiness != NULL)) return;
+    if (!builder->readiness) builder->readiness = arena_zeroed(&builder->arena, draft->program->types.count);
+    if (!draft_got(draft, builder->readiness != NULL)) return;
     for (uint32_t i = 0; i < builder->notes.count && !draft->exhausted; i++) {
         const Note *note = builder->notes.items[i];
         if (note->index == NOT_FOUND) continue;
         if (note->kind == NOTE_GLOBAL || note->kind == NOTE_CONSTANT || note->kind == NOTE_FIELD)
-            give_value(&valuer, field_of(draft->program, note), note->value, note->location);
-        if (has_signature(note)) give_defaults(&valuer, note);
+            draft_settle(draft, field_of(draft->program, note));
+        if (has_signature(note)) give_defaults(builder, note);
     }
-
-    /* A function's literals may be of any type. */
-    for (TypeId type = 0; after_scripts && type < draft->program->types.count; type++) make_ready(&valuer, type);
-    memory_free(&draft->allocator, valuer.readiness);
+    builder->scripts_began = true;
 }

@@ -96,6 +96,7 @@ Slot type_default(Draft *draft, TypeId type) {
     if (record->kind != LULL_RECORD || record->initial.bits || draft_is_exhausted(draft)) return record->initial;
 
     Store *store = &draft->program->store;
+    for (uint32_t i = 0; i < record->field_count; i++) draft_settle(draft, &record->fields[i]);
     Slot *items = list_new(store, type, record->field_count, &record->initial);
     if (!items) {
         if (!draft_is_exhausted(draft)) draft_problem(draft, record->location, "%s", text_string(&store->fault));
