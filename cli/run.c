@@ -83,13 +83,13 @@ static lull_status start(Run *run) {
     const char *const *products = run->request->products;
     lull_world *world = run->session.world;
     lull_status status = lull_listen(world, LULL_PRINTED | LULL_FAULTED | LULL_WARNED, hear, run);
-    if (status == LULL_OK && products[PRODUCT_RECORD]) status = lull_recorder_new(world, &run->recorder);
     if (status == LULL_OK && (products[PRODUCT_TIMELINE] || products[PRODUCT_TRACE]))
         status = lull_timeline_new(world, &(lull_timeline_options){.title = run->request->files[0]}, &run->timeline);
     if (status != LULL_OK) return status;
 
     /* After a load that changed something there is no unbroken run to match, and its changes need their settle. */
     status = run->session.changes ? lull_start(world) : lull_log_start(world, run->session.log);
+    if (status == LULL_OK && products[PRODUCT_RECORD]) status = lull_recorder_new(world, &run->recorder);
     return status == LULL_OK ? lull_log_play(world, run->session.log, 0) : status;
 }
 

@@ -109,10 +109,6 @@ static int note_script(const char *path, const struct stat *status, int kind, st
 Suite *suite(void) {
     Suite *all = suite_create("scripts");
     if (nftw(FOLDER, note_script, 16, 0) != 0) return all;
-    for (int i = 0; i < (int)script_names.count; i++) {
-        TCase *one = tcase_create(script_names.items[i]);
-        tcase_add_loop_test(one, script, i, i + 1);
-        suite_add_tcase(all, one);
-    }
+    for (size_t i = 0; i < script_names.count; i++) add_numbered_test(all, script_names.items[i], script, i);
     return all;
 }

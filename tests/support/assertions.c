@@ -6,14 +6,21 @@
 
 enum { SHOWN_BEFORE = 200, SHOWN = 600 };
 
-Suite *suite_of(const char *name, const TTest *const *tests) {
+Suite *suite_of(const char *name, SFun before, SFun after, const TTest *const *tests) {
     Suite *made = suite_create(name);
     for (; *tests; tests++) {
         TCase *alone = tcase_create((*tests)->name); /* so that CK_RUN_CASE picks one test */
+        tcase_add_checked_fixture(alone, before, after);
         tcase_add_test(alone, *tests);
         suite_add_tcase(made, alone);
     }
     return made;
+}
+
+void add_numbered_test(Suite *to, const char *name, const TTest *test, size_t number) {
+    TCase *alone = tcase_create(name);
+    tcase_add_loop_test(alone, test, (int)number, (int)number + 1);
+    suite_add_tcase(to, alone);
 }
 
 static int shown_size(const char *line) {

@@ -9,8 +9,14 @@
 /* Each test program defines this, most simply as:  return SUITE_OF("name", first_test, second_test); */
 Suite *suite(void);
 
-#define SUITE_OF(name, ...) suite_of(name, (const TTest *[]){__VA_ARGS__, NULL})
-Suite *suite_of(const char *name, const TTest *const *tests);
+#define SUITE_OF(name, ...) SUITE_AROUND(name, NULL, NULL, __VA_ARGS__)
+
+/* The same, with functions to run before and after each test. Either may be null. */
+#define SUITE_AROUND(name, before, after, ...) suite_of(name, before, after, (const TTest *[]){__VA_ARGS__, NULL})
+Suite *suite_of(const char *name, SFun before, SFun after, const TTest *const *tests);
+
+/* Adds a test under a name of its own, to be run with that number as its `_i`. */
+void add_numbered_test(Suite *to, const char *name, const TTest *test, size_t number);
 
 /* ---- Assertions ---- */
 
@@ -99,6 +105,9 @@ typedef struct ShellResult {
 
 /* The command can say "$LULL" for the lull command, "$SOURCE" for the source tree and "$BUILD" for the build folder. */
 ShellResult run_shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Sets this process's locale to German, which writes 1,5. It is compiled into the working directory. */
+void use_german_locale(void);
 
 /* ---- Chance ---- */
 

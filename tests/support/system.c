@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,4 +104,13 @@ ShellResult run_shell(const char *format, ...) {
     last_out = read_and_close(out, NULL);
     last_err = read_and_close(err, NULL);
     return (ShellResult){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), last_out, last_err};
+}
+
+void use_german_locale(void) {
+    ShellResult made = run_shell("mkdir -p locales && localedef -i de_DE -f ISO-8859-1 locales/de_DE");
+    ck_assert_msg(made.status == 0, "cannot compile a German locale (Debian: locales): %.2000s", made.err);
+    char *folder = realpath("locales", NULL);
+    ck_assert(folder && setenv("LOCPATH", folder, 1) == 0 && setlocale(LC_ALL, "de_DE"));
+    free(folder);
+    ck_assert_str_eq(localeconv()->decimal_point, ",");
 }

@@ -1,0 +1,219 @@
+/* Saving to a file is whole or absent, whatever the disk or the process does; and reading stays within its limit. */
+#include "saves/crowd.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NOBODY = 65534 };
+
+static const char *files_here(void) { return run_shell("LC_ALL=C ls -A | tr '\\n' ' '").out; }
+
+static lull_status produce_text(void *text, lull_writer writer) {
+    return writer.write(writer.user, text, strlen(text)) ? LULL_OK : LULL_IO_ERROR;
+}
+
+START_TEST(a_world_goes_to_a_file_and_back) {
+    TestWorld *test = crowd_in_scratch_folder();
+    lull_world *world = test->world;
+    uint64_t hash = test_hash(world);
+    ASSERT_OK(world, lull_save_file(world, "Spielstände 保存.json", NULL));
+    ASSERT_OK(world, lull_tick(world, 3));
+    ASSERT_OK(world, lull_load_file(world, "Spielstände 保存.json", NULL));
+    ck_assert_uint_eq(test_hash(world), hash);
+    ck_assert_str_eq(files_here(), "Spielstände 保存.json ");
+
+    write_whole_file("cut.json", "{\"format\": \"lull\", ");
+    ASSERT_STATUS(world, lull_load_file(world, "cut.json", NULL), LULL_BAD_DATA);
+    ASSERT_CONTAINS(lull_message(world), "cut.json: ");
+    ASSERT_STATUS(world, lull_load_file(world, "none.json", NULL), LULL_IO_ERROR);
+    ck_assert_str_eq(lull_message(world), "cannot read none.json: no such file or folder");
+    ASSERT_STATUS(world, lull_load_file(world, ".", NULL), LULL_IO_ERROR);
+    ck_assert_str_eq(lull_message(world), "cannot read .: it is a folder");
+    ASSERT_STATUS(world, lull_load_file(world, NULL, NULL), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(world, lull_save_file(world, NULL, NULL), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_save_file(NULL, "a.json", NULL), LULL_BAD_ARGUMENT);
+    ck_assert_uint_eq(test_hash(world), hash);
+    test_world_free(test);
+}
+
+/* Saves over an earlier save, in a child that `hamper` has hampered. */
+static void check_failed_save(void (*hamper)(void), const char *message) {
+    TestWorld *test = crowd_in_scratch_folder();
+    write_whole_file("a.json", "the old save");
+    pid_t child = fork();
+    if (child == 0) {
+        hamper();
+        lull_status status = lull_save_file(test->world, "a.json", NULL);
+        _exit(status != LULL_IO_ERROR ? 1 : strcmp(lull_message(test->world), message) != 0 ? 2 : 0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    chmod(".", 0700);
+    ck_assert_int_eq(status, 0);
+    ck_assert_str_eq(run_shell("cat a.json").out, "the old save");
+    ck_assert_str_eq(files_here(), "a.json ");
+    test_world_free(test);
+}
+
+static void leave_little_room(void) {
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, 20000});
+}
+
+static void set_modes(mode_t folder, mode_t file) {
+    if (chmod("a.json", file) != 0 || chmod(".", folder) != 0 || (geteuid() == 0 && setuid(NOBODY) != 0)) _exit(3);
+}
+
+static void protect_folder(void) { set_modes(0555, 0666); }
+static void protect_file(void) { set_modes(0777, 0444); }
+
+START_TEST(a_save_that_cannot_be_written_keeps_the_old_one) {
+    check_failed_save(leave_little_room, "cannot write a.json: the file would be larger than the system allows");
+    check_failed_save(protect_folder, "cannot write a.json: permission denied");
+    check_failed_save(protect_file, "cannot write a.json: permission denied");
+}
+
+START_TEST(a_full_device_is_reported) {
+    TestWorld *test = crowd_in_scratch_folder();
+    ASSERT_STATUS(test->world, lull_save_file(test->world, "/dev/full", NULL), LULL_IO_ERROR);
+    ck_assert_str_eq(lull_message(test->world), "cannot write /dev/full: the disk is full");
+    test_world_free(test);
+}
+
+/* Writes the two saves by turns until it is killed, and says when it has begun. */
+static _Noreturn void save_for_ever(lull_world *first, lull_world *second, int pipe_end) {
+    if (write(pipe_end, "!", 1) != 1) _exit(1);
+    while (lull_save_file(first, "a.json", NULL) == LULL_OK && lull_save_file(second, "a.json", NULL) == LULL_OK) {
+    }
+    _exit(1);
+}
+
+START_TEST(killing_a_saver_leaves_one_save_or_the_other) {
+    TestWorld *old = crowd_in_scratch_folder(), *new = crowd_in_scratch_folder();
+    ASSERT_OK(new->world, lull_tick(new->world, 10));
+    ASSERT_OK(old->world, lull_save_file(old->world, "a.json", NULL));
+    char *saves[] = {test_save(old->world), test_save(new->world)};
+    int begun[2], interrupted = 0, current = 0;
+    ck_assert_int_eq(pipe(begun), 0);
+
+    uint64_t seed = 1;
+    for (int round = 0; round < 200; round++) {
+        pid_t child = fork();
+        if (child == 0) save_for_ever((current ? old : new)->world, (current ? new : old)->world, begun[1]);
+        char byte;
+        int status = 0;
+        ck_assert(child > 0 && read(begun[0], &byte, 1) == 1);
+        usleep((useconds_t)(random_next(&seed) % 12000));
+        ck_assert(kill(child, SIGKILL) == 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+
+        char *found = read_whole_file("a.json", NULL);
+        current = strcmp(found, saves[0]) != 0;
+        ASSERT_SAME_TEXT(found, saves[current]);
+        free(found);
+        interrupted += access(".lull-0.tmp", F_OK) == 0;
+    }
+    ck_assert_int_gt(interrupted, 0);
+    ASSERT_OK(old->world, lull_save_file(old->world, "a.json", NULL));
+    ck_assert_str_eq(files_here(), "a.json "); /* the next save clears away what was left */
+    free(saves[0]);
+    free(saves[1]);
+    test_world_free(old);
+    test_world_free(new);
+}
+
+START_TEST(links_pipes_and_modes_survive) {
+    enter_scratch_folder();
+    run_shell("mkdir real && echo old >real/a && chmod 600 real/a && ln -s real/a link && ln -s b real/dangling &&"
+              "ln -s loop loop && echo mine >victim && ln -s ../victim real/.lull-0.tmp && ln victim real/.lull-1.tmp");
+    ASSERT_OK(NULL, lull_write_file("link", produce_text, "one", NULL));
+    ASSERT_OK(NULL, lull_write_file("real/dangling", produce_text, "two", NULL));
+    ck_assert_str_eq(run_shell("cat real/a real/b victim; stat -c %%a real/a; stat -c %%F link real/dangling").out,
+                     "onetwomine\n600\nsymbolic link\nsymbolic link\n");
+    ASSERT_STATUS(NULL, lull_write_file("loop", produce_text, "three", NULL), LULL_IO_ERROR);
+
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    char *to = format_text("/dev/fd/%d", ends[1]), *from = format_text("/dev/fd/%d", ends[0]);
+    lull_text bytes = {0};
+    ASSERT_OK(NULL, lull_write_file(to, produce_text, "through a pipe", NULL));
+    close(ends[1]);
+    ASSERT_OK(NULL, lull_read_file(from, LULL_LOG_FILE, NULL, &bytes, NULL));
+    ck_assert_str_eq(bytes.bytes, "through a pipe");
+    lull_text_free(&bytes);
+    free(to);
+    free(from);
+}
+
+static lull_status produce_while_another_writes(void *user, lull_writer writer) {
+    ASSERT_OK(NULL, lull_write_file("b", produce_text, "inner", NULL));
+    ASSERT_OK(NULL, produce_text("outer", writer));
+    return *(lull_status *)user;
+}
+
+START_TEST(writers_share_a_folder_and_may_give_up) {
+    enter_scratch_folder();
+    lull_text message = {0};
+    ASSERT_STATUS(NULL, lull_write_file("a", produce_while_another_writes, &(lull_status){LULL_LIMIT}, &message),
+                  LULL_LIMIT);
+    ck_assert_uint_eq(message.size, 0);
+    ck_assert_str_eq(files_here(), "b ");
+    ASSERT_OK(NULL, lull_write_file("a", produce_while_another_writes, &(lull_status){LULL_OK}, NULL));
+    ck_assert_str_eq(run_shell("cat a b").out, "outerinner");
+}
+
+START_TEST(paths_can_be_checked_beforehand) {
+    enter_scratch_folder();
+    run_shell("mkfifo pipe; echo kept >file");
+    ASSERT_OK(NULL, lull_check_writable("new", NULL));
+    ASSERT_OK(NULL, lull_check_writable("file", NULL));
+    ASSERT_OK(NULL, lull_check_writable("pipe", NULL));
+    ck_assert_str_eq(run_shell("ls -A; cat file").out, "file\npipe\nkept\n");
+
+    char *too_long = format_text("%05000d", 0);
+    const char *bad[][2] = {{"no/a", "no such file"},
+                            {"", "no such file"},
+                            {".", "it is a folder"},
+                            {"file/a", "not a folder"},
+                            {too_long, "too long"}};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        lull_text message = {0};
+        ASSERT_STATUS(NULL, lull_check_writable(bad[i][0], &message), LULL_IO_ERROR);
+        ck_assert_ptr_nonnull(strstr(message.bytes, bad[i][1]));
+        lull_text_free(&message);
+    }
+    free(too_long);
+}
+
+START_TEST(a_file_past_its_limit_is_not_read) {
+    enter_scratch_folder();
+    run_shell("truncate -s 100G huge; printf 12345 >five; : >empty");
+    CountedMemory memory = {0};
+    lull_text bytes = {.allocator = counted_allocator(&memory)}, message = {0};
+    ASSERT_STATUS(NULL, lull_read_file("huge", LULL_SAVE_FILE, NULL, &bytes, &message), LULL_LIMIT);
+    ck_assert_str_eq(message.bytes, "cannot read huge: it is larger than the limit of 1073741824 bytes (save_bytes)");
+    ck_assert_uint_eq(memory.requests, 0);
+
+    ASSERT_OK(NULL, lull_read_file("empty", LULL_LOG_FILE, NULL, &bytes, NULL));
+    ck_assert_str_eq(bytes.bytes, "");
+    ASSERT_OK(NULL, lull_read_file("five", LULL_LOG_FILE, &(lull_limits){.log_bytes = 5}, &bytes, NULL));
+    ASSERT_STATUS(NULL, lull_read_file("five", LULL_LOG_FILE, &(lull_limits){.log_bytes = 4}, &bytes, NULL),
+                  LULL_LIMIT);
+    lull_limits small = {.script_bytes = 100000};
+    ASSERT_STATUS(NULL, lull_read_file("/dev/zero", LULL_SCRIPT_FILE, &small, &bytes, NULL), LULL_LIMIT);
+    ck_assert_str_eq(bytes.bytes, "12345");
+    ck_assert_uint_lt(memory.peak_bytes, 2 * small.script_bytes);
+    lull_text_free(&bytes);
+    lull_text_free(&message);
+}
+
+Suite *suite(void) {
+    return SUITE_OF("files", a_world_goes_to_a_file_and_back, a_save_that_cannot_be_written_keeps_the_old_one,
+                    a_full_device_is_reported, killing_a_saver_leaves_one_save_or_the_other,
+                    links_pipes_and_modes_survive, writers_share_a_folder_and_may_give_up,
+                    paths_can_be_checked_beforehand, a_file_past_its_limit_is_not_read);
+}
