@@ -170,9 +170,8 @@ static void check_value_call(Compiler *compiler, Node *node) {
 }
 
 static bool is_declared(const Compiler *compiler, const Token *name) {
-    Symbol symbol = program_find(compiler->program, name->text, name->size);
-    bool built_in_type = symbol.kind == SYMBOL_TYPE && symbol.index < FIRST_MADE_TYPE; /* `int` is a function too */
-    return (symbol.kind != SYMBOL_NONE && !built_in_type) || check_find_local(compiler, name);
+    return check_find_local(compiler, name) ||
+           program_find(compiler->program, name->text, name->size).kind != SYMBOL_NONE;
 }
 
 /* Checks what stands before the brackets, and is false if the whole was a built-in or a method, and is done. */

@@ -5,8 +5,10 @@
 #include "script/compiler.h"
 
 typedef struct Task {
-    Declaration *declaration; /* a constant or a record; null for a record that was declared in C */
-    TypeId record;
+    Declaration *declaration; /* null if it was declared in C */
+    TypeId record;            /* or TYPE_VOID for a constant */
+    Field *fields;            /* the record's, or the constant itself */
+    uint32_t field_count;
     uint32_t next_field; /* how far the search for what it needs has come */
     const Declaration *member;
     const Token *token;
@@ -73,7 +75,10 @@ static void work_out_rest(Compiler *compiler, Declaration *declaration) {
         work_out_defaults(compiler, declaration, compiler->program->functions.items[declaration->index].parameters);
 }
 
+/* The task of the record that a value of this type holds, if it holds one. */
 static Task *task_of_type(const Plan *plan, TypeId type) {
+    for (lull_kind kind; (kind = check_kind_of(plan->compiler, type)) == LULL_LIST || kind == LULL_MAP;)
+        type = program_type(plan->compiler->program, type)->item;
     return type < plan->type_count && plan->types[type].record ? &plan->types[type] : NULL;
 }
 
@@ -81,15 +86,13 @@ static Task *task_of_mention(const Plan *plan, const Token *token) {
     if (!token->is_mention) return NULL;
     Symbol symbol = program_find(plan->compiler->program, token->text, token->size);
     if (symbol.kind == SYMBOL_TYPE) return task_of_type(plan, symbol.index);
-    return symbol.kind == SYMBOL_CONSTANT && plan->constants[symbol.index].declaration ? &plan->constants[symbol.index]
-                                                                                       : NULL;
+    return symbol.kind == SYMBOL_CONSTANT ? &plan->constants[symbol.index] : NULL;
 }
 
 /* The next task that this one needs, or null. `*mention` is where it says so, unless that is by a field's type. */
 static Task *next_need(const Plan *plan, Task *task, const Token **mention) {
-    const Type *type = program_type(plan->compiler->program, task->record);
-    while (task->record && task->next_field < type->field_count) {
-        Task *need = task_of_type(plan, type->fields[task->next_field++].type);
+    while (task->next_field < task->field_count) {
+        Task *need = task_of_type(plan, task->fields[task->next_field++].type);
         if (need) return need;
     }
     for (; task->member; task->member = task->record ? task->member->next : NULL, task->token = NULL) {
@@ -112,9 +115,10 @@ static void begin_task(Task *task, Task *waiting) {
 
 static void finish_task(Compiler *compiler, Task *task) {
     task->done = true;
-    if (!task->declaration) return;
-    if (task->record)
-        work_out_defaults(compiler, task->declaration, program_type(compiler->program, task->record)->fields);
+    if (!task->declaration)
+        for (uint32_t i = 0; i < task->field_count; i++) draft_settle(compiler->draft, &task->fields[i]);
+    else if (task->record)
+        work_out_defaults(compiler, task->declaration, task->fields);
     else
         work_out_value(compiler, task->declaration);
 }
@@ -133,16 +137,22 @@ static void run_task(const Plan *plan, Task *task) {
             begin_task(need, task);
             task = need;
         } else if (!need->done) {
-            const Token *at = mention ? mention : need->declaration ? need->declaration->name : NULL;
-            if (at) check_error(compiler, NULL, at, "'%.*s' is needed to work out itself", SPELLING(at));
+            if (!mention && task->declaration) mention = task->declaration->name;
+            if (mention) check_error(compiler, NULL, mention, "'%.*s' is needed to work out itself", SPELLING(mention));
         }
     }
 }
 
 static void list_tasks(const Plan *plan) {
     const Compiler *compiler = plan->compiler;
-    for (TypeId type = 0; type < plan->type_count; type++)
-        if (check_kind_of(compiler, type) == LULL_RECORD) plan->types[type].record = type;
+    const lull_program *program = compiler->program;
+    for (uint32_t i = 0; i < program->constants.count; i++)
+        plan->constants[i] = (Task){.fields = &program->constants.items[i], .field_count = 1};
+    for (TypeId id = 0; id < plan->type_count; id++) {
+        const Type *type = program_type(program, id);
+        if (type->kind == LULL_RECORD)
+            plan->types[id] = (Task){.record = id, .fields = type->fields, .field_count = type->field_count};
+    }
     for (uint32_t i = 0; i < compiler->scripts.count; i++) {
         for (Declaration *each = compiler->scripts.items[i].declarations; each; each = each->next) {
             if (each->index == NOT_FOUND) continue;
@@ -161,8 +171,7 @@ void compile_constants(Compiler *compiler) {
     Plan plan = {compiler, tasks, tasks + constant_count, type_count};
     list_tasks(&plan);
     compiler->wants_constant = true;
-    for (size_t i = 0; i < count; i++)
-        if (tasks[i].declaration) run_task(&plan, &tasks[i]);
+    for (size_t i = 0; i < count; i++) run_task(&plan, &tasks[i]);
     compile_each(compiler, work_out_rest);
     compiler->wants_constant = false;
 }

@@ -152,7 +152,7 @@ static bool fold_command(Store *store, const Node *node, Slot *result) {
     Command command = {.op = node->op, .c = (SlotId)node->n, .n = node->n};
     if (node->kind == NODE_TEST) return machine_fold(store, command, operands[ROLE_A], operands[ROLE_B], result);
     if (node->op == OP_GET_ENTRY_OR) {
-        const Slot *found = map_find(store, node->n, operands[ROLE_B], operands[ROLE_C]);
+        const Slot *found = map_find(store, operands[ROLE_B], operands[ROLE_C]);
         *result = found ? *found : operands[ROLE_K];
     } else if (!machine_fold(store, command, operands[ROLE_B], operands[ROLE_C], result)) {
         return false;
