@@ -1,0 +1,105 @@
+/* Reading the parts of a save with suspicion.
+ *
+ * The first thing that is wrong sets the status, and is named by its JSON path. After that every call is still safe,
+ * and gives something harmless, so callers look at the status only before they act on what they have read. */
+#ifndef SERIALIZE_SAVED_H
+#define SERIALIZE_SAVED_H
+
+#include "serialize/json.h"
+#include <lull/save.h>
+
+/* In the order in which they are written. Those up to the description are the head. */
+#define SECTIONS(X)                     \
+    X(FORMAT, "format")                 \
+    X(VERSION, "version")               \
+    X(SCRIPT_VERSION, "script_version") \
+    X(TICK, "tick")                     \
+    X(RATE, "rate")                     \
+    X(TIME, "time")                     \
+    X(DESCRIPTION, "description")       \
+    X(REMAINDER, "remainder")           \
+    X(INPUTS, "inputs")                 \
+    X(RANDOM, "random")                 \
+    X(LAST_ENTITY, "last_entity")       \
+    X(LAST_ROUTINE, "last_routine")     \
+    X(GROUPS, "groups")                 \
+    X(GLOBALS, "globals")               \
+    X(ENTITIES, "entities")             \
+    X(ROUTINES, "routines")             \
+    X(QUEUES, "queues")                 \
+    X(ASKS, "asks")                     \
+    X(SHARED, "shared")                 \
+    X(ENDED, "ended")                   \
+    X(ATTACHMENTS, "attachments")       \
+    X(TYPES, "types")                   \
+    X(FUNCTIONS, "functions")           \
+    X(DECLARATIONS, "declarations")
+
+typedef enum Section {
+#define SECTION_NAME(name, key) SECTION_##name,
+    SECTIONS(SECTION_NAME)
+#undef SECTION_NAME
+        SECTION_COUNT
+} Section;
+
+/* The part of the save that is being read: a section, one of its items, or an item of a shared value. */
+typedef struct Record {
+    Section section;
+    uint32_t index, item; /* each NOT_FOUND unless it applies */
+    const char *key;      /* inside the section's item, or null */
+    cJSON *tree;
+    bool borrowed; /* the tree outlives the record */
+} Record;
+
+typedef struct Saved {
+    Json json;
+    JsonSpan sections[SECTION_COUNT];
+    Record record;
+} Saved;
+
+static inline bool saved_failed(const Saved *saved) { return saved->json.status != LULL_OK; }
+
+/* head.c. saved_split finds the sections, and checks that the text is a save of a format that can be read. */
+const char *section_key(Section section);
+bool saved_split(Saved *saved, bool only_head);
+void saved_head(Saved *saved, lull_save_info *info, lull_text *description);
+
+/* Names `item` of the present record, or the record itself if that is null. Always false. */
+bool saved_fail(Saved *saved, const cJSON *item, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Makes this the present record, and gives its tree. saved_leave frees that. */
+void saved_at(Saved *saved, Section section, uint32_t index);
+const cJSON *saved_parse(Saved *saved, JsonSpan span);
+const cJSON *saved_section(Saved *saved, Section section);
+void saved_leave(Saved *saved);
+
+/* For a section that is an array. Each step parses an item as the present record, and gives null after the last. */
+JsonCursor saved_enter(Saved *saved, Section section);
+const cJSON *saved_next(Saved *saved, Section section, JsonCursor *cursor);
+
+/* Which of these keys, which end in null, the cursor stands at; or NOT_FOUND. */
+uint32_t saved_key_among(Saved *saved, const JsonCursor *cursor, const char *const *keys);
+
+/* Demands an object whose keys are among those listed, and not repeated. */
+#define SAVED_KEYS(saved, object, ...) saved_keys(saved, object, (const char *const[]){__VA_ARGS__, NULL})
+bool saved_keys(Saved *saved, const cJSON *object, const char *const *keys);
+
+const cJSON *saved_optional(const cJSON *object, const char *key);
+const cJSON *saved_member(Saved *saved, const cJSON *object, const char *key);
+
+/* These take null, as for a key that was left out, and then give 0, false, null or no items. */
+int64_t saved_int(Saved *saved, const cJSON *item, int64_t least, int64_t most);
+bool saved_bool(Saved *saved, const cJSON *item);
+const char *saved_text(Saved *saved, const cJSON *item);
+uint32_t saved_word(Saved *saved, const cJSON *item, const char *const *words);
+uint64_t saved_hex_word(Saved *saved, const cJSON *item);
+const cJSON *saved_items(Saved *saved, const cJSON *array); /* the first */
+const cJSON *saved_members(Saved *saved, const cJSON *object);
+
+/* A string that must be there. "" if it is not. */
+const char *saved_name(Saved *saved, const cJSON *object, const char *key);
+
+/* Of this item and those after it. */
+uint32_t saved_count(const cJSON *first);
+
+#endif
