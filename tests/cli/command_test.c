@@ -248,7 +248,7 @@ START_TEST(input_past_a_limit_is_refused_quickly) {
     EXPECT(CONFINED "run down.lull --limit stack_depth=77", 1, "", "77");
     write_whole_file("grow.lull",
                      "entity E {}\nfn main() { loop { for i in 0..1000 { var e = new E() }; wait 1 tick } }");
-    EXPECT(CONFINED "run grow.lull --limit world_bytes=20M --save a.json", 2, "", "world_bytes");
+    EXPECT(CONFINED "run grow.lull --limit world_bytes=20M --save a.json", 2, "", "20971520 bytes");
     EXPECT("ls a.json", 2, "", "a.json");
 }
 
