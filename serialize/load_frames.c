@@ -133,11 +133,14 @@ uint32_t load_stack(Loader *loader, Ref routine) {
     Fiber *fiber = &routine_edit(loader->world, routine)->fiber;
     const SavedFrame *frames = loader->frames.items;
     uint32_t fitting = 0;
-    uint64_t size = 0;
+    uint64_t start = 0, size = 0;
     const char *misfit = NULL;
     for (; fitting < loader->frames.count && !(misfit = misfit_of(loader, fitting)); fitting++) {
         const Function *function = frames[fitting].plan->outline->successor;
-        size += frames[fitting].plan->old ? function->frame_size : function->stack_hint;
+        const Point *point = frames[fitting].plan->old ? frames[fitting].plan->point : NULL;
+        uint64_t end = start + (point ? function->frame_size : function->stack_hint);
+        if (end > size) size = end;
+        if (point) start += (uint32_t)store->program->code.items[point->command].jump;
     }
     if (!fiber_reserve(store, fiber, size)) return 0;
     for (uint32_t i = 0; i < fitting; i++) {

@@ -29,24 +29,13 @@ void schedule_ready(lull_world *world, Ref routine) {
     schedule_list(world, routine);
 }
 
-static inline Ticket take_next(lull_world *world) {
-    State *state = world->state;
-    const Heap *heap = world_heap(world);
-    const Ticket *next = vector_words(world, &state->run) + state->taken;
-    uint32_t left = state->run.count - state->taken;
-    if (UNLIKELY(state->urgent.count) &&
-        (!left || ranks_before(ranking_items(world, &state->urgent)[0], (Ranked){~(int64_t)0, *next})))
-        return ranking_take(world, &state->urgent).ticket;
-    if (!left) return 0;
-    if (left > RECORD_LOOKAHEAD) {
-        const char *record = heap_at(heap, ticket_ref(next[RECORD_LOOKAHEAD]));
-        const Fiber *fiber = heap_at(heap, ticket_ref(next[STACK_LOOKAHEAD]));
-        PREFETCH(record);
-        PREFETCH(record + sizeof(Routine) - 1);
-        PREFETCH(heap_at(heap, fiber->stack + fiber->frame * (Ref)sizeof(Slot) + (fiber->stack ? 16 : 0)));
-    }
-    state->taken++;
-    return *next;
+/* Left to itself, gcc finds that this has no effect, and drops it. */
+static ALWAYS_INLINED void prefetch_routines(const Heap *heap, const Ticket *next) {
+    const char *record = heap_at(heap, ticket_ref(next[RECORD_LOOKAHEAD]));
+    const Fiber *fiber = heap_at(heap, ticket_ref(next[STACK_LOOKAHEAD]));
+    PREFETCH(record);
+    PREFETCH(record + sizeof(Routine) - 1);
+    PREFETCH((const char *)heap_at(heap, fiber->stack) + fiber->frame * sizeof(Slot));
 }
 
 /* Whether a listed routine that is not simply due has its turn now. If not, it is parked or passed over. */
@@ -66,13 +55,11 @@ static bool may_run(lull_world *world, Routine *routine, Ticket ticket) {
 
 /* `wait N ticks` is by far the commonest pause, so its usual case is done here. */
 static inline bool try_plain_wait(lull_world *world, Routine *routine, Ticket ticket, const Command *command) {
-    if (command->op != OP_WAIT_TICKS || routine->flags & (CANCEL_PENDING | KILL_PENDING) || routine->priority)
-        return false;
+    unsigned flags = routine->flags;
+    if (command->op != OP_WAIT_TICKS || flags & (CANCEL_PENDING | KILL_PENDING) || routine->priority) return false;
     int64_t ticks = command->a ? fiber_slots(world_store(world), &routine->fiber)[command->a].i : command->k.i;
-    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || world->state->tick >= LAST_TICK - WHEEL_SIZE ||
-        !timer_try_plain(world, routine, ticket, ticks))
-        return false;
-    routine->flags = (uint16_t)((routine->flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
+    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || !timer_try_plain(world, routine, ticket, ticks)) return false;
+    routine->flags = (uint16_t)((flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
     routine->phase = PHASE_WAITING;
     return true;
 }
@@ -82,33 +69,67 @@ static inline void run_until_pause(lull_world *world, Routine *routine, Ticket t
     while (step == STEP_ON) {
         const Command *command = machine_run(&world->machine, &routine->fiber);
         bool plain = command && try_plain_wait(world, routine, ticket, command);
+        fiber_mark_stack(store, &routine->fiber);
         step = plain ? STEP_PAUSED : turn_carry_out(world, ticket_ref(ticket), command);
     }
     if (step != STEP_PAUSED) return;
     routine->steps = store->steps > 0 ? (uint32_t)store->steps : 0;
     routine->copies = store->copies > 0 ? (uint32_t)store->copies : 0;
-    if (UNLIKELY(routine->fiber.capacity > LINE_SIZE)) fiber_trim(store, &routine->fiber);
+    if (UNLIKELY(routine->fiber.capacity >= SMALLEST_STACK_TRIMMED)) fiber_trim(store, &routine->fiber);
     if (UNLIKELY(world->heard & LULL_PAUSED))
         world_tell(world, (lull_event){.kind = LULL_PAUSED, .routine = ticket_id(ticket)});
 }
 
-static inline void give_turn(lull_world *world, Ticket ticket) {
+static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket) {
     Store *store = world_store(world);
-    Routine *routine = routine_edit(world, ticket_ref(ticket));
-    if (routine->fiber.id != ticket_id(ticket)) return;
-    /* Only a plain timer puts a ticket on the list without saying so in the routine. */
-    bool simply_due = !(routine->flags & IS_LISTED) && !world->groups[routine->group].paused;
-    if (!simply_due && !may_run(world, routine, ticket)) return;
-
-    Phase was = routine->phase;
     world->running = ticket_ref(ticket);
     routine->phase = PHASE_RUNNING;
-    fiber_mark_stack(store, &routine->fiber);
     bool fresh = routine_open_budget(world, routine) || world->limits.budget == LULL_UNLIMITED;
     store->steps = (fresh ? world->budget : routine->steps) - 1;
     store->copies = fresh ? world->budget : routine->copies;
-    if (simply_due) flags_clear(routine, HAS_TIMER);
-    run_until_pause(world, routine, ticket, simply_due ? STEP_ON : turn_wake(world, ticket_ref(ticket), was));
+}
+
+static NOT_INLINED Step begin_listed_turn(lull_world *world, Routine *routine, Ticket ticket) {
+    if (!may_run(world, routine, ticket)) return STEP_ENDED;
+    Phase was = routine->phase;
+    begin_turn(world, routine, ticket);
+    fiber_mark_stack(world_store(world), &routine->fiber);
+    return turn_wake(world, ticket_ref(ticket), was);
+}
+
+static inline void give_turn(lull_world *world, Ticket ticket) {
+    Routine *routine = heap_at(world_heap(world), ticket_ref(ticket));
+    if (routine->fiber.id != ticket_id(ticket)) return;
+    /* Only a plain timer puts a ticket on the list without saying so in the routine. */
+    bool simply_due = !(routine->flags & IS_LISTED) && !world->groups[routine->group].paused;
+    heap_mark(world_heap(world), ticket_ref(ticket), sizeof(Routine));
+    if (simply_due) {
+        flags_clear(routine, HAS_TIMER);
+        begin_turn(world, routine, ticket);
+    }
+    run_until_pause(world, routine, ticket, simply_due ? STEP_ON : begin_listed_turn(world, routine, ticket));
+}
+
+static void run_all_ready(lull_world *world) {
+    State *state = world->state;
+    const Heap *heap = world_heap(world);
+    Ref words = 0;
+    const Ticket *run = NULL; /* kept between turns, since finding it would delay each */
+    while (!heap->exhausted) {
+        if (UNLIKELY(words != state->run.words || !run)) run = heap_at(heap, words = state->run.words);
+        uint32_t taken = state->taken, left = state->run.count - taken;
+        Ticket ticket;
+        if (UNLIKELY(state->urgent.count) &&
+            (!left || ranks_before(ranking_items(world, &state->urgent)[0], (Ranked){~(int64_t)0, run[taken]}))) {
+            ticket = ranking_take(world, &state->urgent).ticket;
+        } else if (left) {
+            if (left > RECORD_LOOKAHEAD) prefetch_routines(heap, run + taken);
+            ticket = run[state->taken++];
+        } else {
+            return;
+        }
+        give_turn(world, ticket);
+    }
 }
 
 void schedule_settle(lull_world *world) {
@@ -117,7 +138,7 @@ void schedule_settle(lull_world *world) {
     world_drop_query_result(world);
     world->busy++;
     state->settle++;
-    for (Ticket ticket; !store->heap.exhausted && (ticket = take_next(world)) != 0;) give_turn(world, ticket);
+    run_all_ready(world);
     state->settle++;
     state->taken = state->run.count = state->families.count = 0;
     store->steps = store->copies = INT64_MAX;

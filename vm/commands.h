@@ -153,10 +153,19 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
     X(UNDO, CHANGES)          /* A := undo(queue N) */ \
     X(REDO, CHANGES)          /* A := redo(queue N) */
 
-/* Faster forms that vm/fuse.c puts in place of the above; nothing emits them. */
+/* Faster forms that vm/fuse.c puts in place of the above; nothing emits them. One that does the work of several takes
+ * the place of the first and steps over the rest, which stay where they are for whatever jumps to them. */
 #define FUSED_COMMANDS(X) \
     X(CALL_PLAIN, READS)      /* CALL of a function with no owning slots and at most the arguments B and C */ \
-    X(RETURN_PLAIN, READS)    /* RETURN of a plain value from a function with no owning slots */
+    X(RETURN_PLAIN, READS)    /* RETURN of a plain value from a function with no owning slots */ \
+    X(ADD_IN_PLACE, READS)    /* PLACE += C: a LOAD into a temporary, an ADD to it, and its STORE */ \
+    X(ADD_K_IN_PLACE, READS)  /* PLACE += K, likewise */ \
+    X(FADD_IN_PLACE, READS)   /* PLACE += C, for floats */ \
+    X(FSUB_IN_PLACE, READS)   /* PLACE -= C */ \
+    X(FADD_K_IN_PLACE, READS) /* PLACE += K */ \
+    X(MUL_ADD_K, READS)       /* MUL_K, and ADD_K of its result */ \
+    X(FMUL_ADD_K, READS)      /* FMUL_K, and FADD_K of its result, each rounded as it would be alone */ \
+    X(COPY_CONSTANT, READS)   /* CONSTANT, and COPY of it */
 
 #define COMMANDS(X) MACHINE_COMMANDS(X) FUSED_COMMANDS(X) WORLD_COMMANDS(X)
 

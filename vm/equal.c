@@ -39,7 +39,7 @@ static bool same_maps(Comparison *comparison, TypeId type, Slot left, Slot right
     if (map->count != map_at(store, right)->count) return false;
     map_compact(store, left);
     for (uint32_t i = 0; i < map->count; i++) {
-        const Slot *other = map_find(store, type, right, map->entries[i].key);
+        const Slot *other = map_find(store, right, map->entries[i].key);
         if (!other || !same(comparison, program_type(store->program, type)->item, map->entries[i].value, *other))
             return false;
     }

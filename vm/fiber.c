@@ -4,14 +4,13 @@
 
 _Static_assert(offsetof(Fiber, id) == ID_OFFSET, "tickets are checked there");
 
-enum { SMALLEST_STACK_TRIMMED = 512 };
-
 static bool move_stack(Store *store, Fiber *fiber, uint64_t slots) {
     size_t size = slots < UINT32_MAX / sizeof(Slot) ? heap_room((size_t)slots * sizeof(Slot)) : UINT32_MAX;
     Ref stack = heap_allocate(&store->heap, size);
     if (!stack) return false;
     size_t old_size = fiber->capacity * sizeof(Slot);
     memcpy(heap_at(&store->heap, stack), heap_at(&store->heap, fiber->stack), old_size < size ? old_size : size);
+    fiber_mark_stack(store, fiber);
     heap_release(&store->heap, fiber->stack, old_size);
     fiber->stack = stack;
     fiber->capacity = (uint32_t)(size / sizeof(Slot));
@@ -24,8 +23,13 @@ bool fiber_reserve(Store *store, Fiber *fiber, uint64_t slots) {
 }
 
 void fiber_trim(Store *store, Fiber *fiber) {
-    if (fiber->capacity < SMALLEST_STACK_TRIMMED) return;
-    uint64_t used = (uint64_t)fiber->frame + frame_innermost(store, fiber).function->frame_size;
+    if ((uint64_t)fiber->frame * 8 >= fiber->capacity) return;
+    const Slot *stack = heap_at(&store->heap, fiber->stack);
+    uint64_t used = 0; /* a caller's frame can reach past its callee's */
+    for (Frame frame = frame_innermost(store, fiber); frame.slots; frame = frame_caller(store, fiber, frame)) {
+        uint64_t end = (uint64_t)(frame.slots - stack) + frame.function->frame_size;
+        if (end > used) used = end;
+    }
     if (used * 8 < fiber->capacity) move_stack(store, fiber, used * 2);
 }
 
@@ -52,7 +56,7 @@ const Function *fiber_function(const Store *store, const Fiber *fiber, bool star
 }
 
 Slot *fiber_push(Store *store, Fiber *fiber, const Function *function) {
-    uint32_t distance = fiber->depth ? frame_innermost(store, fiber).function->frame_size : 0;
+    uint32_t distance = fiber->depth ? (uint32_t)store->program->code.items[fiber->next - 1].jump : 0;
     if (!fiber_reserve(store, fiber, (uint64_t)fiber->frame + distance + function->frame_size)) return NULL;
     fiber->frame += distance;
     heap_mark(&store->heap, fiber->stack + fiber->frame * sizeof(Slot), function->frame_size * sizeof(Slot));

@@ -4,7 +4,7 @@
 #include "vm/image.h"
 #include <string.h>
 
-enum { SMALL_SIZE = 512, SMALL_CLASSES = SMALL_SIZE / 8, GROWTH_SHARE = 32 };
+enum { SMALL_SIZE = 512, SMALL_CLASSES = SMALL_SIZE / 8, GROWTH_SHARE = 64 };
 #define LARGEST_BLOCK (3U << 29)
 
 static uint32_t class_of(size_t size) {
@@ -123,7 +123,12 @@ static Ref pop_free(const Heap *heap, Ref *list) {
 }
 
 void heap_release(Heap *heap, Ref block, size_t size) {
-    if (block) push_free(heap, &heap->root->free_blocks[class_of(size)], block);
+    if (!block) return;
+#ifdef LULL_CHECK_SNAPSHOTS
+    /* Sanitizers cannot see inside the heap, so test builds spoil what is freed. */
+    memset(heap_edit(heap, block, heap_room(size)), 0xdb, heap_room(size));
+#endif
+    push_free(heap, &heap->root->free_blocks[class_of(size)], block);
 }
 
 /* Takes a new unused run, and turns what was left of the old one into free blocks. */
@@ -141,7 +146,7 @@ static void switch_run(Heap *heap, Ref start, uint32_t size) {
 
 /* Large free blocks, which growing arrays leave behind, are cut up before the host is asked for more. */
 static NOT_INLINED bool find_run(Heap *heap, uint32_t size_class) {
-    for (uint32_t i = (size_class > SMALL_CLASSES ? size_class : SMALL_CLASSES) + 4; i < SIZE_CLASSES; i++) {
+    for (uint32_t i = (size_class > SMALL_CLASSES / 2 ? size_class + 4 : SMALL_CLASSES / 2); i < SIZE_CLASSES; i++) {
         if (!heap->root->free_blocks[i]) continue;
         switch_run(heap, pop_free(heap, &heap->root->free_blocks[i]), (uint32_t)class_size(i));
         return true;

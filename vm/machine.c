@@ -35,6 +35,31 @@ bool machine_call_back(Machine *machine, Fiber *fiber, const Site *site) {
     return call_back(machine, fiber, fiber_slots(&machine->store, fiber), site);
 }
 
+/* These two do the usual case, a list that is not shared, without a call. */
+static inline Slot *edit_item(Store *store, Slot *place, int64_t index) {
+    Ref ref = slot_ref(*place);
+    List *list = heap_at(&store->heap, ref);
+    if (UNLIKELY(list->object.holders != 1 || (uint64_t)index >= list->count)) return list_edit(store, place, index);
+    heap_mark_word(&store->heap, ref + sizeof(List) + (size_t)index * sizeof(Slot));
+    return &list->items[index];
+}
+
+static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
+    Ref ref = slot_ref(*place);
+    List *list = heap_at(&store->heap, ref);
+    uint32_t count = list->count;
+    if (UNLIKELY(list->object.holders != 1 || count == list->capacity || count >= store->longest))
+        return list_insert(store, type, place, count, item);
+    bool counted = type_is_counted(store->program, program_type(store->program, type)->item);
+    uint8_t *marks = store->heap.marks;
+    list->items[count] = item;
+    list->count = count + 1;
+    marks[(ref + offsetof(List, count)) >> LINE_BITS] = 1;
+    marks[(ref + sizeof(List) + count * sizeof(Slot)) >> LINE_BITS] = 1;
+    if (counted) value_retain(store, item);
+    return true;
+}
+
 /* clang-format off */
 
 #if defined(__GNUC__) && !defined(LULL_SWITCH_DISPATCH)
@@ -55,6 +80,7 @@ bool machine_call_back(Machine *machine, Fiber *fiber, const Site *site) {
 
 #define GO(by) do { command += (by); DISPATCH(); } while (0)
 #define NEXT() GO(1)
+#define SET_BOTH(first, second) do { Slot *later = &frame[command[1].a], made = second; A = first; *later = made; GO(2); } while (0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) goto fault; } while (0)
 #define JUMP_WHEN(condition) do { if ((condition) == command->c) GO(command->jump); NEXT(); } while (0)
 #define TURN_LOOP() do { if (UNLIKELY(--store->steps < 0)) goto out_of_steps; GO(command->jump); } while (0)
@@ -67,7 +93,7 @@ bool machine_call_back(Machine *machine, Fiber *fiber, const Site *site) {
 #define LOAD_STACK() \
     (frame = fiber_slots(store, fiber), stack_end = frame - fiber->frame + fiber->capacity)
 
-/* A call's `jump` is the size of the calling frame. */
+/* A call's `jump` is how many slots above this frame the callee's starts. */
 #define MAKE_ROOM(frame_size) do { \
     if (UNLIKELY(--store->steps < 0 || fiber->depth >= machine->deepest || \
                  stack_end - frame < command->jump + (ptrdiff_t)(frame_size))) { \
@@ -113,6 +139,7 @@ dispatch:
     COMMAND(MOVE): A = B; NEXT();
     COMMAND(CONSTANT): A = K; NEXT();
     COMMAND(COPY): value_replace(store, &A, value_retain(store, B)); NEXT();
+    COMMAND(COPY_CONSTANT): A = K; value_replace(store, &frame[command[1].a], value_retain(store, K)); GO(2);
     COMMAND(TAKE): value = B; B.bits = 0; value_replace(store, &A, value); NEXT();
     COMMAND(DROP): value_replace(store, &A, (Slot){0}); NEXT();
     COMMAND(DROP_FROM):
@@ -128,6 +155,7 @@ dispatch:
     COMMAND(MOD): REQUIRE_DIVISOR(); A.i = C.i == -1 ? 0 : B.i % C.i; NEXT();
     COMMAND(ADD_K): A.bits = B.bits + K.bits; NEXT();
     COMMAND(MUL_K): A.bits = B.bits * K.bits; NEXT();
+    COMMAND(MUL_ADD_K): value.bits = B.bits * K.bits; SET_BOTH(value, (Slot){value.bits + command[1].k.bits});
     COMMAND(DIV_K): A.i = B.i / K.i; NEXT();
     COMMAND(MOD_K): A.i = B.i % K.i; NEXT();
     COMMAND(NEGATE): A.bits = 0 - B.bits; NEXT();
@@ -143,6 +171,7 @@ dispatch:
     COMMAND(FMOD): A.f = fmod(B.f, C.f); NEXT();
     COMMAND(FADD_K): A.f = B.f + K.f; NEXT();
     COMMAND(FMUL_K): A.f = B.f * K.f; NEXT();
+    COMMAND(FMUL_ADD_K): value.f = B.f * K.f; SET_BOTH(value, (Slot){.f = value.f + command[1].k.f});
     COMMAND(FDIV_K): A.f = B.f / K.f; NEXT();
     COMMAND(FNEGATE): A.f = -B.f; NEXT();
     COMMAND(FABS): A.f = fabs(B.f); NEXT();
@@ -236,12 +265,12 @@ dispatch:
         A = list_at(store, B)->items[C.bits];
         NEXT();
     COMMAND(GET_ENTRY):
-        found = map_find(store, N, B, C);
+        found = map_find(store, B, C);
         if (!found) { map_fault_key(store, N, C); goto fault; }
         A = *found;
         NEXT();
-    COMMAND(GET_ENTRY_OR): found = map_find(store, N, B, C); A = found ? *found : frame[K.bits]; NEXT();
-    COMMAND(HAS_KEY): A.bits = map_find(store, N, B, C) != NULL; NEXT();
+    COMMAND(GET_ENTRY_OR): found = map_find(store, B, C); A = found ? *found : frame[K.bits]; NEXT();
+    COMMAND(HAS_KEY): A.bits = map_find(store, B, C) != NULL; NEXT();
     COMMAND(COUNT): A.bits = list_at(store, B)->count; NEXT();
     COMMAND(TEXT_LENGTH): A.bits = string_at(store, B)->length; NEXT();
     COMMAND(MAKE_LIST): REQUIRE(operate_make_list(store, frame, command)); NEXT();
@@ -256,14 +285,19 @@ dispatch:
         place = &((Entity *)heap_at(heap, slot_ref(B)))->fields[N];
         heap_mark_word(heap, slot_ref(B) + sizeof(Entity) + N * sizeof(Slot));
         NEXT();
-    COMMAND(PLACE_MEMBER): place = list_edit(store, place, N); REQUIRE(place); NEXT();
-    COMMAND(PLACE_ITEM): place = list_edit(store, place, B.i); REQUIRE(place); NEXT();
+    COMMAND(PLACE_MEMBER): place = edit_item(store, place, N); REQUIRE(place); NEXT();
+    COMMAND(PLACE_ITEM): place = edit_item(store, place, B.i); REQUIRE(place); NEXT();
     COMMAND(PLACE_ENTRY): place = map_edit(store, N, place, B, command->c); REQUIRE(place); NEXT();
     COMMAND(LOAD): A = *place; NEXT();
     COMMAND(STORE): *place = A; NEXT();
     COMMAND(STORE_COUNTED): value_replace(store, place, value_retain(store, A)); NEXT();
+    COMMAND(ADD_IN_PLACE): place->bits += C.bits; GO(3);
+    COMMAND(ADD_K_IN_PLACE): place->bits += K.bits; GO(3);
+    COMMAND(FADD_IN_PLACE): place->f += C.f; GO(3);
+    COMMAND(FSUB_IN_PLACE): place->f -= C.f; GO(3);
+    COMMAND(FADD_K_IN_PLACE): place->f += K.f; GO(3);
     COMMAND(APPEND_TEXT): REQUIRE(string_append(store, place, A)); NEXT();
-    COMMAND(LIST_ADD): REQUIRE(list_insert(store, N, place, list_at(store, *place)->count, A)); NEXT();
+    COMMAND(LIST_ADD): REQUIRE(add_item(store, N, place, A)); NEXT();
     COMMAND(LIST_INSERT): REQUIRE(list_insert(store, N, place, B.i, A)); NEXT();
     COMMAND(LIST_REMOVE):
         REQUIRE(command->b || list_at(store, *place)->count || store_fault(store, "cannot pop from an empty list"));

@@ -38,8 +38,7 @@ struct lull_context {
 };
 
 /* Runs until a world command or the outermost frame's RETURN, and gives that command, with the frame left as it is.
- * Gives null after a fault or when memory has run out. The caller marks the fiber and its stack as it was; a stack that
- * grows is marked here. */
+ * Gives null after a fault or when memory has run out. The caller marks the fiber, and afterwards its stack. */
 const Command *machine_run(Machine *machine, Fiber *fiber);
 
 /* Runs a site's callback in the fiber's innermost frame. */
@@ -79,6 +78,7 @@ void fiber_pop(Store *store, Fiber *fiber, const Function *function);
 bool fiber_reserve(Store *store, Fiber *fiber, uint64_t slots);
 
 /* Gives back the room that a deep recursion left behind in a started fiber. */
+enum { SMALLEST_STACK_TRIMMED = 512 };
 void fiber_trim(Store *store, Fiber *fiber);
 
 static inline Slot *fiber_slots(const Store *store, const Fiber *fiber) {

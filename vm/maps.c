@@ -4,21 +4,22 @@
 #include "vm/text.h"
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4, LONGEST_KEY_SHOWN = 200 };
+enum { FIRST_CAPACITY = 4, CHAINS_PER_ENTRY = 2, LONGEST_KEY_SHOWN = 200 };
 
 size_t map_block_size(uint32_t capacity) {
-    uint64_t size = sizeof(Map) + (uint64_t)capacity * (sizeof(MapEntry) + sizeof(uint32_t));
+    uint64_t size = sizeof(Map) + (uint64_t)capacity * (sizeof(MapEntry) + CHAINS_PER_ENTRY * sizeof(uint32_t));
     return size < UINT32_MAX ? (size_t)size : UINT32_MAX;
 }
 
 static Map *map_in(Store *store, Slot map) { return heap_at(&store->heap, slot_ref(map)); }
 
 static uint32_t *chain_for(Map *map, uint32_t hash) {
-    return (uint32_t *)(map->entries + map->capacity) + (hash & (map->capacity - 1));
+    return (uint32_t *)(map->entries + map->capacity) + (hash & (map->capacity * CHAINS_PER_ENTRY - 1));
 }
 
-static void mark_part(Store *store, Slot map, const void *part, size_t size) {
-    heap_mark(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)map_in(store, map)), size);
+/* For a part that lies inside one aligned 8 bytes. */
+static inline void mark_word(Store *store, Slot map, const Map *entries, const void *part) {
+    heap_mark_word(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)entries));
 }
 
 typedef struct Key {
@@ -27,15 +28,20 @@ typedef struct Key {
     uint32_t hash;
 } Key;
 
-static inline Key key_of(Store *store, TypeId map_type, Slot value) {
-    const lull_program *program = store->program;
-    Key key = {.kind = program_type(program, program_type(program, map_type)->key)->kind, .value = value};
+static lull_kind key_kind_of(const Store *store, TypeId map_type) {
+    return program_type(store->program, program_type(store->program, map_type)->key)->kind;
+}
+
+/* For a map that is not 0. */
+static inline Key key_for(Store *store, const Map *map, Slot value) {
+    Key key = {.kind = (lull_kind)map->key_kind, .value = value};
     if (key.kind == LULL_STRING) {
-        key.hash = string_hash(store, value);
-        store->steps -= string_at(store, value)->size / BYTES_PER_STEP;
+        const String *text = string_at(store, value);
+        key.hash = LIKELY(text->hash) ? text->hash : string_hash(store, value);
+        if (UNLIKELY(text->size >= BYTES_PER_STEP)) store->steps -= text->size / BYTES_PER_STEP;
     } else {
         uint64_t bits = key.kind == LULL_ENTITY ? ticket_id(value.bits) : value.bits;
-        key.hash = (uint32_t)hash_mix(bits ^ (uintptr_t)program) | 1U << 31;
+        key.hash = (uint32_t)hash_mix(bits ^ (uintptr_t)store->program) | 1U << 31;
     }
     return key;
 }
@@ -54,14 +60,14 @@ static inline uint32_t *link_to(const Store *store, Map *map, Key key) {
     return link;
 }
 
-static inline MapEntry *entry_of(Store *store, Slot map, Key key) {
-    Map *entries = map_in(store, map);
-    uint32_t found = entries->count ? *link_to(store, entries, key) : 0;
-    return found ? &entries->entries[found - 1] : NULL;
+static inline MapEntry *entry_of(const Store *store, Map *map, Key key) {
+    uint32_t found = *link_to(store, map, key);
+    return found ? &map->entries[found - 1] : NULL;
 }
 
-const Slot *map_find(Store *store, TypeId type, Slot map, Slot key) {
-    const MapEntry *entry = entry_of(store, map, key_of(store, type, key));
+const Slot *map_find(Store *store, Slot map, Slot key) {
+    Map *entries = map_in(store, map);
+    const MapEntry *entry = entries->count ? entry_of(store, entries, key_for(store, entries, key)) : NULL;
     return entry ? &entry->value : NULL;
 }
 
@@ -77,7 +83,7 @@ static MapEntry *append(Map *map, MapEntry entry) {
 /* Fills a wholly marked map with the entries that remain of `used`, which may be its own. */
 static void refill(Map *map, const MapEntry *entries, uint32_t used) {
     map->count = map->used = 0;
-    memset(chain_for(map, 0), 0, map->capacity * sizeof(uint32_t));
+    memset(chain_for(map, 0), 0, (size_t)map->capacity * CHAINS_PER_ENTRY * sizeof(uint32_t));
     for (uint32_t i = 0; i < used; i++)
         if (entries[i].hash) append(map, entries[i]);
 }
@@ -100,7 +106,7 @@ static NOT_INLINED bool map_move(Store *store, TypeId type, Slot *map) {
     Slot moved = {heap_allocate(&store->heap, map_block_size(capacity))};
     if (!moved.bits) return false;
     Map *entries = map_in(store, moved);
-    *entries = (Map){.object = {1, type}, .capacity = capacity};
+    *entries = (Map){.object = {1, type}, .capacity = capacity, .key_kind = key_kind_of(store, type)};
     refill(entries, old->entries, old->used);
     const Type *described = program_type(store->program, type);
     for (uint32_t i = 0; shared && i < entries->count; i++) {
@@ -125,47 +131,62 @@ bool map_fault_key(Store *store, TypeId type, Slot key) {
     return store_fault(store, "the map has no key %s%s%s", quote, text_string(&store->scratch), quote);
 }
 
-static MapEntry *map_add(Store *store, TypeId type, Slot *map, Key key) {
+/* For a map that is not shared. */
+static Slot *map_add(Store *store, TypeId type, Slot *map, Key key) {
     Map *entries = map_in(store, *map);
-    if (!store_allows_length(store, (uint64_t)entries->count + 1, "map")) return NULL;
-    if ((entries->object.holders != 1 || entries->used == entries->capacity) && !map_move(store, type, map))
+    if (UNLIKELY(entries->count >= store->longest) && !store_allows_length(store, (uint64_t)entries->count + 1, "map"))
         return NULL;
-    entries = map_in(store, *map);
-    mark_part(store, *map, entries, sizeof(Map));
-    mark_part(store, *map, chain_for(entries, key.hash), sizeof(uint32_t));
+    if (entries->used == entries->capacity) {
+        if (!map_move(store, type, map)) return NULL;
+        entries = map_in(store, *map);
+    }
+    Slot whole = *map;
+    heap_mark(&store->heap, slot_ref(whole) + sizeof(Map) + entries->used * sizeof(MapEntry), sizeof(MapEntry));
+    mark_word(store, whole, entries, &entries->count);
+    mark_word(store, whole, entries, chain_for(entries, key.hash));
     if (key.kind == LULL_STRING) value_retain(store, key.value);
-    return append(entries, (MapEntry){.key = key.value, .hash = key.hash});
+    return &append(entries, (MapEntry){.key = key.value, .hash = key.hash})->value;
 }
 
 Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
-    Key wanted = key_of(store, type, key);
-    MapEntry *entry = entry_of(store, *map, wanted);
-    if (!entry && adding)
-        entry = map_add(store, type, map, wanted);
-    else if (!entry)
-        map_fault_key(store, type, key);
-    else if (map_in(store, *map)->object.holders != 1)
-        entry = map_move(store, type, map) ? entry_of(store, *map, wanted) : NULL;
-    if (!entry) return NULL;
-    mark_part(store, *map, entry, sizeof *entry);
-    return &entry->value;
+    Map *entries = map_in(store, *map);
+    if (UNLIKELY(entries->object.holders != 1)) {
+        if (!map_move(store, type, map)) return NULL;
+        entries = map_in(store, *map);
+    }
+    Key wanted = key_for(store, entries, key);
+    MapEntry *entry = entry_of(store, entries, wanted);
+    if (entry) {
+        mark_word(store, *map, entries, &entry->value);
+        return &entry->value;
+    }
+    if (adding) return map_add(store, type, map, wanted);
+    map_fault_key(store, type, key);
+    return NULL;
 }
 
 bool map_remove(Store *store, TypeId type, Slot *map, Slot key) {
-    Key wanted = key_of(store, type, key);
-    if (!entry_of(store, *map, wanted)) return true;
-    if (map_in(store, *map)->object.holders != 1 && !map_move(store, type, map)) return false;
     Map *entries = map_in(store, *map);
+    if (!entries->count) return true;
+    Key wanted = key_for(store, entries, key);
     uint32_t *link = link_to(store, entries, wanted);
-    MapEntry *entry = &entries->entries[*link - 1];
-    mark_part(store, *map, entries, sizeof(Map));
-    mark_part(store, *map, link, sizeof *link);
-    mark_part(store, *map, entry, sizeof *entry);
-    *link = entry->next;
+    if (!*link) return true;
+    if (entries->object.holders != 1) {
+        if (!map_move(store, type, map)) return false;
+        entries = map_in(store, *map);
+        link = link_to(store, entries, wanted);
+    }
+    MapEntry *entry = &entries->entries[*link - 1], removed = *entry;
+    Slot whole = *map;
+    TypeId item = program_type(store->program, type)->item;
+    *link = removed.next;
     entry->hash = 0;
     entries->count--;
-    value_drop(store, program_type(store->program, type)->key, entry->key);
-    value_drop(store, program_type(store->program, type)->item, entry->value);
+    mark_word(store, whole, entries, &entries->count);
+    mark_word(store, whole, entries, link);
+    mark_word(store, whole, entries, &entry->hash);
+    if (wanted.kind == LULL_STRING) value_release(store, removed.key);
+    if (type_is_counted(store->program, item)) value_release(store, removed.value);
     /* Shrinking keeps the cost of a walk in proportion to what the map holds now. */
     bool sparse = entries->capacity > FIRST_CAPACITY * 4 && entries->count < entries->capacity / 8;
     return !sparse || map_move(store, type, map);

@@ -11,12 +11,14 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #define NOT_INLINED __attribute__((noinline))
+#define ALWAYS_INLINED __attribute__((always_inline)) inline
 #else
 #define PRINTF_LIKE(format_at, first_at)
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #define NOT_INLINED
+#define ALWAYS_INLINED inline
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -68,6 +68,7 @@ typedef struct Scope {
     uint32_t outer; /* scope 0 is the end of every chain */
     ScopeKind kind;
     SlotId slot, extra;
+    SlotId highest; /* of the slots that it and the scopes around it name */
     TypeId type;
     uint32_t entry;
     uint32_t exits; /* a deferred block's or cleanup's: a bit for each Exit that its code can go on with */

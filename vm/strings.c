@@ -58,7 +58,6 @@ int string_compare(const Store *store, Slot left, Slot right) {
 
 uint32_t string_hash(Store *store, Slot string) {
     const String *text = string_at(store, string);
-    if (LIKELY(text->hash)) return text->hash;
     uint32_t hash = (uint32_t)hash_salted((uintptr_t)store->program, text->bytes, text->size) | 1U << 31;
     if (string.bits) ((String *)heap_edit(&store->heap, slot_ref(string), sizeof(String)))->hash = hash;
     return hash;

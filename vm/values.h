@@ -61,10 +61,11 @@ typedef struct MapEntry {
     uint32_t next; /* in its hash chain, plus one */
 } MapEntry;
 
-/* Entries stand in insertion order, and after `capacity` of them come as many heads of hash chains. */
+/* Entries stand in insertion order, and after `capacity` of them come twice as many heads of hash chains. */
 typedef struct Map {
     Object object;
-    uint32_t count, used, capacity, unused; /* `used` includes removed entries */
+    uint32_t count, used, capacity; /* `used` includes removed entries */
+    uint32_t key_kind;              /* as its type says, but nearer */
     MapEntry entries[];
 } Map;
 
@@ -148,7 +149,7 @@ static inline const Map *map_at(const Store *store, Slot value) { return heap_at
 bool string_new(Store *store, const char *bytes, size_t size, Slot *string);
 bool string_append(Store *store, Slot *string, Slot more);
 int string_compare(const Store *store, Slot left, Slot right);
-uint32_t string_hash(Store *store, Slot string);
+uint32_t string_hash(Store *store, Slot string); /* works it out, and keeps it in `hash` */
 size_t string_block_size(size_t size);
 
 /* Makes a list or record of `count` zero items, and gives them to be filled with values that it then owns. Null on
@@ -167,7 +168,7 @@ bool list_fault_index(Store *store, int64_t index, uint32_t count);
 /* The marked slot of a key's value, or null. A missing key is added with a zero value if `adding`, and else faults. */
 Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding);
 bool map_remove(Store *store, TypeId type, Slot *map, Slot key);
-const Slot *map_find(Store *store, TypeId type, Slot map, Slot key);
+const Slot *map_find(Store *store, Slot map, Slot key);
 bool map_fault_key(Store *store, TypeId type, Slot key);
 bool map_keys(Store *store, TypeId list_type, Slot map, Slot *keys);
 size_t map_block_size(uint32_t capacity);

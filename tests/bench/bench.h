@@ -49,4 +49,6 @@ void bench_town(int rounds);
 /* `resume`, written with the C builder. Prints what the script does. */
 void run_built_resume(void);
 
+void print_listing(const lull_program *program);
+
 #endif

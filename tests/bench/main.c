@@ -1,4 +1,5 @@
-/* Usage: lull_bench [--rounds N] [NAME...]      Prints the table of docs/performance.md, or the rows named. */
+/* Usage: lull_bench [--rounds N] [NAME...]      Prints the table of docs/performance.md, or the rows named.
+ *        lull_bench --listing SCRIPT            Prints the commands of a script in the source tree. */
 #include "bench.h"
 #include <malloc.h>
 #include <stdio.h>
@@ -122,6 +123,10 @@ lull_world *started_world(lull_program *program, Tally *tally) {
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--built-resume") == 0) {
         run_built_resume();
+        return 0;
+    }
+    if (count == 3 && strcmp(arguments[1], "--listing") == 0) {
+        print_listing(program_from(arguments[2], 0));
         return 0;
     }
     bool has_rounds = count > 2 && strcmp(arguments[1], "--rounds") == 0;
