@@ -17,7 +17,7 @@ bool value_is_sound(const lull_world *world, TypeId type, Slot value) {
         return !value.bits || (ticket_id(value.bits) <= world->state->last_entity &&
                                (!object || !entity_exists(world, value.bits) || object->type == type));
     case LULL_ROUTINE:
-        if (!ticket_is_good(&world->machine.store.heap, value.bits)) return false;
+        if (value.bits && !ticket_is_good(&world->machine.store.heap, value.bits)) return false;
         break;
     default: break;
     }
