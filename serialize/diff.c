@@ -308,6 +308,15 @@ static void name_members(Document *document, const char *part, const char *name_
 
 static void compare_plainly(Differ *differ, const char *name, Pair pair) { compare_named(differ, "", name, pair); }
 
+static void compare_queue(Differ *differ, const char *name, Pair pair) {
+    size_t size = enter(differ, "", name);
+    if (pair.first && pair.second)
+        compare_members(differ, pair, compare_detail);
+    else
+        report_values(differ, pair, false);
+    text_cut_back(&differ->path, size);
+}
+
 /* A save outlines only the functions that are in use, so one that the other lacks is no difference of its own. */
 static void compare_outline(Differ *differ, const char *name, Pair pair) {
     if (!pair.first || !pair.second || are_equal(differ, pair)) return;
@@ -322,9 +331,12 @@ static void compare_part(Differ *differ, const char *name, Pair pair) {
     static const struct {
         const char *part, *member;
         CompareMember *compare;
-    } collections[] = {{"globals", "global ", compare_plainly},         {"groups", "group ", compare_plainly},
-                       {"queues", "queue ", compare_plainly},           {"ended", "ended ", compare_plainly},
-                       {"attachments", "attachment ", compare_plainly}, {"types", "type ", compare_plainly},
+    } collections[] = {{"globals", "global ", compare_plainly},
+                       {"groups", "group ", compare_plainly},
+                       {"queues", "queue ", compare_queue},
+                       {"ended", "ended ", compare_plainly},
+                       {"attachments", "attachment ", compare_plainly},
+                       {"types", "type ", compare_plainly},
                        {"functions", "function ", compare_outline}};
     for (size_t i = 0; i < COUNT_OF(unseen); i++)
         if (is_word(name, unseen[i])) return;

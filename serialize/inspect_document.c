@@ -135,6 +135,11 @@ static bool check_head(Document *document) {
         return document_fail(document, LULL_INCOMPATIBLE,
                              "the save has format version %" PRId64 ", and this release reads up to %d", version,
                              LULL_FORMAT_VERSION);
+    return true;
+}
+
+/* This comes last, since a stray quote can hide a part, and the parse of a record then says where it is. */
+static bool check_whole(Document *document) {
     static const char *const needed[] = {"version", "tick", "rate", "globals", "entities", "routines"};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (!document_part(document, needed[i]))
@@ -145,6 +150,7 @@ static bool check_head(Document *document) {
 static void read_records(Document *document, JsonSpan span, const char *name, Records *records) {
     Json *json = &document->json;
     int64_t last = 0;
+    if (!span.start) return;
     for (JsonCursor cursor = json_enter(json, span, '['); json_next(json, &cursor);) {
         cJSON *tree = json_parse_unique(json, cursor.value);
         const char *type = item_text(item_member(tree, "type"));
@@ -179,7 +185,7 @@ bool document_open(Document *document, const char *bytes, size_t size, const lul
             return json_fail_memory(&document->json);
     read_records(document, entities, "entities", &document->entities);
     read_records(document, routines, "routines", &document->routines);
-    return !document->json.status;
+    return !document->json.status && check_whole(document);
 }
 
 void document_close(Document *document) {
