@@ -1,5 +1,6 @@
 /* The built-in functions, and the methods of lists and maps, each listed once with the rule that checks it. */
 #include "script/compiler.h"
+#include "vm/text.h"
 
 typedef enum Rule {
     RULE_PLAIN, /* no arguments */
@@ -294,6 +295,15 @@ static void check_map_method(Compiler *compiler, Node *node, const Builtin *buil
     }
 }
 
+static void report_no_method(Compiler *compiler, Node *node, TypeId receiver) {
+    check_no_member(compiler, node, receiver, "method");
+    lull_text *names = &compiler->text;
+    text_clear(names);
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (receiver_of(&builtins[i]) == check_kind_of(compiler, receiver)) text_printf(names, " %s", builtins[i].name);
+    draft_note(compiler->draft, (Location){0}, "its methods are:%s", text_string(names));
+}
+
 bool check_method(Compiler *compiler, Node *node) {
     Node *receiver = node->first->first;
     Node *arguments = node->first->next;
@@ -302,7 +312,7 @@ bool check_method(Compiler *compiler, Node *node) {
     if (kind != LULL_LIST && kind != LULL_MAP) return false;
     Type type = *program_type(compiler->program, receiver->type);
     const Builtin *builtin = find_builtin(node->token, kind);
-    if (!builtin) check_no_member(compiler, node, receiver->type, "method");
+    if (!builtin) report_no_method(compiler, node, receiver->type);
     if (!builtin || !check_count(compiler, node, arguments, builtin->least, builtin->most)) {
         check_skip(compiler, node, arguments);
         return true;

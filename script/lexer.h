@@ -64,6 +64,10 @@ static inline bool token_is(const Token *token, const char *word) {
     return token->kind == TOKEN_NAME && strlen(word) == token->size && memcmp(token->text, word, token->size) == 0;
 }
 
+static inline bool token_begins_statement(const Token *token) {
+    return token->kind >= TOKEN_VAR && token->kind <= TOKEN_SHIELD;
+}
+
 /* The tokens of valid UTF-8 with a NUL after it, up to a TOKEN_END. The caller frees them. Null without memory. */
 Token *lex_script(Draft *draft, uint32_t file, const char *text);
 

@@ -141,8 +141,8 @@ static Node *parse_primary(Parser *parser) {
         return node;
     }
     default:
-        /* After an operator, the next line is more likely a statement of its own than a bad operand. */
-        if (!parser->brackets) parser->continued = false;
+        /* After an operator, a statement on the next line means that the operand is missing from this one. */
+        if (parser->at->kind == TOKEN_CLOSE_BRACE || token_begins_statement(parser->at)) parser->continued = false;
         parser_expected(parser, "an expression");
         return new_node(parser, NODE_LITERAL, parser->at);
     }

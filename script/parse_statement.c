@@ -175,7 +175,7 @@ static Statement *parse_statement(Parser *parser) {
 
 static bool likely_begins_statement(const Token *token, uint32_t brackets) {
     if (!token->starts_line || token_is(token, "else")) return false;
-    if (token->kind >= TOKEN_VAR && token->kind <= TOKEN_SHIELD) return true;
+    if (token_begins_statement(token)) return true;
     TokenKind before = token[-1].kind;
     return !brackets && token->kind != TOKEN_OPEN_BRACE && (before < TOKEN_RANGE || before > TOKEN_COMMA);
 }
