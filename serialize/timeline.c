@@ -91,6 +91,7 @@ static bool drop_oldest(lull_timeline *timeline) {
     }
     memmove(moments->bytes + kept, moments->bytes + cut, moments->size - cut);
     moments->size -= cut - kept;
+    memset(timeline->latest, 0, sizeof timeline->latest);
     timeline->is_cut = true;
     timeline->lacks_lanes |= first > 0;
     memory_free(allocator_of(timeline), (void *)waits.items);
@@ -202,6 +203,18 @@ static void put_text(lull_timeline *timeline, const lull_event *event) {
     end_part(next, start, LONGEST_TEXT);
 }
 
+/* A routine that tests a condition has a turn in every tick. While it stands at the same place, that is one wait. */
+static bool is_same_wait(lull_timeline *timeline, const Moment *moment, const lull_routine_info *info, size_t frames) {
+    const lull_text *next = &timeline->next;
+    if (next->failed) return false;
+    LatestWait *latest = &timeline->latest[(uint64_t)moment->routine % COUNT_OF(timeline->latest)];
+    LatestWait before = *latest;
+    *latest = (LatestWait){moment->routine, info->ticks_left ? moment->tick + info->ticks_left : 0,
+                           hash_bytes(next->bytes + frames, next->size - frames) + info->waits};
+    return (info->waits == LULL_WAITS_CONDITION || info->waits == LULL_WAITS_SELECT) &&
+           memcmp(&before, latest, sizeof before) == 0;
+}
+
 static void record(lull_timeline *timeline, const lull_event *event) {
     lull_text *next = &timeline->next;
     Moment moment = {.tick = event->tick, .routine = event->routine, .kind = (uint16_t)kind_of(event)};
@@ -215,7 +228,11 @@ static void record(lull_timeline *timeline, const lull_event *event) {
     put_part(next, info.queue);
     put_part(next, name_sort(event, &info));
     put_text(timeline, event);
-    if (moment.kind == MOMENT_WAIT) moment.frames = put_frames(timeline, event->routine, &info);
+    if (moment.kind == MOMENT_WAIT) {
+        size_t frames = next->size;
+        moment.frames = put_frames(timeline, event->routine, &info);
+        if (is_same_wait(timeline, &moment, &info, frames)) return;
+    }
     text_add(next, "\0\0\0\0\0\0\0", (8 - next->size % 8) % 8);
 
     bool is_full = timeline->moments.size + next->size >= timeline->limit;
@@ -275,6 +292,7 @@ static void start_over(lull_timeline *timeline) {
         size += moment_at(timeline, size)->size;
     timeline->moments.size = size;
     if (size == 0) timeline->first_tick = tick;
+    memset(timeline->latest, 0, sizeof timeline->latest);
     record_vanished(timeline);
     record_present_waits(timeline);
 }

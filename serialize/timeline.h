@@ -35,11 +35,19 @@ typedef struct Moment {
     uint16_t frames;
 } Moment;
 
+/* A routine's latest wait, for as long as no other routine needs the slot. */
+typedef struct LatestWait {
+    lull_id routine;
+    int64_t deadline; /* 0 without a timer */
+    uint64_t frames;  /* a hash */
+} LatestWait;
+
 struct lull_timeline {
     lull_world *world;
     lull_text title;
     lull_text moments;
     lull_text next; /* the moment that is being put together */
+    LatestWait latest[1021];
     size_t limit;
     int64_t first_tick; /* from which the record is whole */
     bool is_cut;        /* earlier moments were dropped to stay within the limit */

@@ -51,10 +51,16 @@ static void read_house(lull_world *world, lull_id home, Scene *scene) {
     for (int i = 0; i < count; i++) scene->tiles[i] = lull_item(tiles, (uint32_t)i).as.text[0];
     scene->room_count = read_pieces(field(world, plan, "rooms"), "name", scene->rooms);
 
-    /* A home's things begin with its furniture, in the same order. */
     scene->furniture_count = read_pieces(constant(world, "FURNITURE"), "model", scene->furniture);
-    lull_value things = field(world, home, "things");
-    for (int i = 0; i < scene->furniture_count; i++) scene->furniture[i].thing = lull_item(things, (uint32_t)i).as.id;
+
+    lull_id things[MOST_PIECES];
+    size_t thing_count = 0;
+    lull_list_entities(world, "Thing", things, MOST_PIECES, &thing_count);
+    for (int i = 0; i < at_most(thing_count, MOST_PIECES); i++) {
+        int64_t tile = field(world, things[i], "tile").as.integer;
+        for (Piece *piece = scene->furniture; piece < scene->furniture + scene->furniture_count; piece++)
+            if (piece->y * scene->width + piece->x == tile) piece->thing = things[i];
+    }
 }
 
 static void read_sim(lull_world *world, lull_id id, int width, SceneSim *sim) {

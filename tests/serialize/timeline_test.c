@@ -1,0 +1,265 @@
+/* Recording a timeline, as seen in its trace, and its page as text. timeline_browser_test.c opens the page. */
+#include "support/support.h"
+
+#include "lull_cjson.h"
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const NAP = "rate 10\n"
+                               "entity Sim { name: string }\n"
+                               "entity Bed {}\n"
+                               "fn doze() { wait 5 ticks }\n"
+                               "fn nap(bed: Bed) { claim bed { doze(); doze() } }\n"
+                               "fn trip() { wait 2 ticks; fail(\"ouch\") }\n"
+                               "fn main() {\n"
+                               "  var bed = new Bed()\n"
+                               "  spawn nap(bed) with (owner: new Sim(name: \"Ann\"))\n"
+                               "  spawn nap(bed) with (owner: new Sim(name: \"Bob\"))\n"
+                               "  spawn trip() with (owner: self())\n"
+                               "  wait 3 ticks\n"
+                               "  print(\"hello\")\n"
+                               "}\n";
+
+typedef struct Recording {
+    TestWorld *test;
+    lull_world *world;
+    lull_timeline *timeline;
+} Recording;
+
+static Recording record(const char *source, int64_t ticks, const lull_timeline_options *options) {
+    lull_program *program = program_of_script(source);
+    Recording made = {.test = test_world_new(program, NULL)};
+    lull_program_free(program);
+    made.world = made.test->world;
+    ASSERT_OK(made.world, lull_timeline_new(made.world, options, &made.timeline));
+    ASSERT_OK(made.world, lull_start(made.world));
+    ASSERT_OK(made.world, lull_tick(made.world, ticks));
+    return made;
+}
+
+static void finish(Recording recording) {
+    lull_timeline_free(recording.timeline);
+    ASSERT_OK(recording.world, lull_tick(recording.world, 1));
+    test_world_free(recording.test);
+}
+
+static const char *text_of(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return text ? text : "";
+}
+
+static int number_of(const cJSON *object, const char *key) {
+    return (int)cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+static void append(lull_text *text, char *piece) {
+    lull_writer writer = lull_text_writer(text);
+    ck_assert(writer.write(writer.user, piece, strlen(piece)));
+    free(piece);
+}
+
+/* A routine's thread of the trace, in short: "[name] 0(function 0(wait 500) 500) 500!instant", in milliseconds. */
+static void assert_lane_has(Recording recording, int routine, const char *expected) {
+    lull_text trace = {0}, lane = {0};
+    ASSERT_OK(NULL, lull_timeline_write_trace(recording.timeline, lull_text_writer(&trace)));
+    cJSON *root = cJSON_ParseWithOpts(trace.bytes, NULL, true);
+    ck_assert_ptr_nonnull(root);
+    int depth = 0;
+    for (const cJSON *event = cJSON_GetObjectItemCaseSensitive(root, "traceEvents")->child->next; event;
+         event = event->next) {
+        if (number_of(event, "tid") != routine) continue;
+        char phase = text_of(event, "ph")[0];
+        int time = number_of(event, "ts") / 1000;
+        depth += (phase == 'B') - (phase == 'E');
+        ck_assert_int_ge(depth, 0);
+        if (phase == 'M')
+            append(&lane, format_text("[%s] ", text_of(cJSON_GetObjectItem(event, "args"), "name")));
+        else if (phase == 'E')
+            append(&lane, format_text("%d) ", time));
+        else
+            append(&lane, format_text("%d%c%s ", time, phase == 'B' ? '(' : '!', text_of(event, "name")));
+    }
+    ck_assert_int_eq(depth, 0);
+    append(&lane, format_text("."));
+    ASSERT_CONTAINS(lane.bytes, expected);
+    cJSON_Delete(root);
+    lull_text_free(&trace);
+    lull_text_free(&lane);
+}
+
+static lull_text page_of(Recording recording) {
+    lull_text page = {0};
+    ASSERT_OK(NULL, lull_timeline_write_page(recording.timeline, lull_text_writer(&page)));
+    return page;
+}
+
+START_TEST(lanes_show_owners_calls_waits_and_marks) {
+    Recording nap = record(NAP, 12, NULL);
+    assert_lane_has(nap, 1, "300) 300!done .");
+    assert_lane_has(nap, 1, "300!hello");
+    assert_lane_has(nap, 2, "[Sim#2 Ann] [nap] 0(nap ");
+    assert_lane_has(nap, 2, "0(doze 0(5 ticks 500) 500(5 ticks 1000) 1000) 1000) 1000!done .");
+    assert_lane_has(nap, 3, "0(claim on Bed#1 1000) 1000(doze 1000(5 ticks 1200) 1200) 1200) .");
+    assert_lane_has(nap, 4, "[routine#1 main] [trip] ");
+    assert_lane_has(nap, 4, "200!ouch\n");
+    assert_lane_has(nap, 4, "200!failed .");
+    finish(nap);
+}
+END_TEST
+
+START_TEST(a_condition_tested_each_tick_is_one_wait) {
+    Recording polling = record("rate 10\nfn main() {\nwait until tick() == 4\n"
+                               "for i in 0..2 { select { until false {}\nafter 1s {} } } }",
+                               30, NULL);
+    assert_lane_has(polling, 1, "0(a condition 400) 400(a condition or 1 s 1400) 1400(a condition or 1 s 2400) 2400) ");
+    finish(polling);
+}
+END_TEST
+
+START_TEST(recording_changes_nothing) {
+    Recording nap = record(NAP, 12, NULL);
+    TestWorld *plain = test_world_started(NAP);
+    ASSERT_OK(plain->world, lull_tick(plain->world, 12));
+    ck_assert_uint_eq(test_hash(nap.world), test_hash(plain->world));
+    test_world_free(plain);
+    finish(nap);
+}
+END_TEST
+
+START_TEST(a_running_world_is_shown_from_the_present) {
+    Recording nap = record(NAP, 4, NULL);
+    lull_timeline_free(nap.timeline);
+    ASSERT_OK(nap.world, lull_timeline_new(nap.world, NULL, &nap.timeline));
+    ASSERT_OK(nap.world, lull_tick(nap.world, 2));
+    assert_lane_has(nap, 3, "[Sim#3 Bob] [nap] 400(nap 400(claim on Bed#1 600) 600) .");
+    finish(nap);
+}
+END_TEST
+
+START_TEST(a_rollback_or_a_load_forgets_the_future) {
+    Recording nap = record(NAP, 1, NULL);
+    char *save = test_save(nap.world);
+    ASSERT_OK(nap.world, lull_history_start(nap.world, NULL));
+    ASSERT_OK(nap.world, lull_tick(nap.world, 30));
+    ASSERT_OK(nap.world, lull_roll_back(nap.world, 7));
+    ASSERT_OK(nap.world, lull_kill(nap.world, 2));
+    assert_lane_has(nap, 2, "700) 700) 700) 700!cancelled .");
+    assert_lane_has(nap, 1, "0(3 ticks 300!hello 300) 300) 300!done .");
+
+    test_load(nap.world, save);
+    assert_lane_has(nap, 1, "100(2 ticks 100) 100) .");
+
+    /* A later save no longer has routine 4, which was waiting here. */
+    TestWorld *later = test_world_started(NAP);
+    ASSERT_OK(later->world, lull_tick(later->world, 6));
+    free(save);
+    test_load(nap.world, save = test_save(later->world));
+    assert_lane_has(nap, 4, "600!cancelled .");
+    free(save);
+    test_world_free(later);
+    finish(nap);
+}
+END_TEST
+
+START_TEST(deep_stacks_and_long_lines_are_shortened) {
+    Recording deep = record("fn dive(n: int) { if n > 0 { dive(n - 1) } else { wait 1s } }\n"
+                            "fn main() { var s = \"a\"; for i in 0..5000 { s += \"\xc3\xa9\" }; print(s); dive(500) }",
+                            1, NULL);
+    assert_lane_has(deep, 1, "0(\xe2\x80\xa6 0(dive 0(dive 0(dive 0(dive 0(dive 0(dive 0(1 s ");
+    assert_lane_has(deep, 1, "\xc3\xa9\xc3\xa9\xe2\x80\xa6 ");
+    finish(deep);
+}
+END_TEST
+
+START_TEST(past_its_size_only_the_latest_part_is_kept) {
+    CountedMemory memory = {0};
+    Recording busy = record("rate 1000\nsignal never\nfn sleeper() { await never }\n"
+                            "fn main() { spawn sleeper(); loop { print(\"line {tick()}.\"); wait 1 tick } }",
+                            20000, &(lull_timeline_options){.bytes = 100000, .allocator = counted_allocator(&memory)});
+    lull_text page = page_of(busy);
+    ck_assert_uint_lt(memory.peak_bytes, 250000);
+    ck_assert_uint_lt(page.size, 200000);
+    ASSERT_CONTAINS(page.bytes, "\"isCut\":1,\"lacksLanes\":0");
+    ASSERT_CONTAINS(page.bytes, "line 20000.");
+    ck_assert_ptr_null(strstr(page.bytes, "line 19000."));
+    assert_lane_has(busy, 2, "(never 20000) 20000) .");
+    lull_text_free(&page);
+    finish(busy);
+    ck_assert_uint_eq(memory.blocks, 0);
+}
+END_TEST
+
+START_TEST(too_many_sleepers_stay_within_the_size_too) {
+    Recording crowd = record("fn sleeper() { wait 1h }\nfn main() { for i in 0..5000 { spawn sleeper() } }", 1,
+                             &(lull_timeline_options){.bytes = 1});
+    lull_text page = page_of(crowd);
+    ck_assert_uint_lt(page.size, 150000);
+    ASSERT_CONTAINS(page.bytes, "\"limit\":65536,\"isCut\":1,\"lacksLanes\":1");
+    lull_text_free(&page);
+    finish(crowd);
+}
+END_TEST
+
+START_TEST(a_title_that_is_not_utf8_is_mended) {
+    Recording nap = record(NAP, 0, &(lull_timeline_options){.title = "caf\xe9 <!--"});
+    lull_text page = page_of(nap);
+    ASSERT_CONTAINS(page.bytes, "\"caf\\ufffd \\u003c!--\"");
+    lull_text_free(&page);
+    finish(nap);
+}
+END_TEST
+
+static bool refuse(void *user, const char *bytes, size_t size) {
+    (void)bytes, (void)size;
+    ++*(int *)user;
+    return false;
+}
+
+START_TEST(bad_use_gives_a_status) {
+    Recording busy = record("fn main() { loop { wait 1 tick } }", 3000, NULL);
+    lull_timeline *none = busy.timeline;
+    int calls = 0;
+    ASSERT_STATUS(NULL, lull_timeline_new(NULL, NULL, &none), LULL_BAD_ARGUMENT);
+    ck_assert_ptr_null(none);
+    ASSERT_STATUS(NULL, lull_timeline_new(busy.world, NULL, NULL), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_timeline_write_page(NULL, (lull_writer){refuse, &calls}), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_timeline_write_trace(busy.timeline, (lull_writer){0}), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_timeline_write_page(busy.timeline, (lull_writer){refuse, &calls}), LULL_IO_ERROR);
+    ASSERT_STATUS(NULL, lull_timeline_write_trace(busy.timeline, (lull_writer){refuse, &calls}), LULL_IO_ERROR);
+    ck_assert_int_eq(calls, 2);
+    lull_timeline_free(NULL);
+    finish(busy);
+}
+END_TEST
+
+START_TEST(every_allocation_may_fail) {
+    TestWorld *test = test_world_started("fn main() { loop { wait 1 tick } }");
+    char *save = test_save(test->world);
+    for (size_t turn = 1;; turn++) {
+        CountedMemory memory = {.fail_at = turn};
+        lull_timeline_options options = {.bytes = 1, .allocator = counted_allocator(&memory)};
+        lull_timeline *timeline;
+        lull_text text = {0};
+        lull_status status = lull_timeline_new(test->world, &options, &timeline);
+        ASSERT_OK(test->world, lull_tick(test->world, 1500));
+        test_load(test->world, save);
+        if (status == LULL_OK) status = lull_timeline_write_page(timeline, lull_text_writer(&text));
+        if (status == LULL_OK) status = lull_timeline_write_trace(timeline, lull_text_writer(&text));
+        lull_timeline_free(timeline);
+        lull_text_free(&text);
+        ck_assert_uint_eq(memory.blocks, 0);
+        ASSERT_STATUS(NULL, status, memory.has_failed ? LULL_NO_MEMORY : LULL_OK);
+        if (!memory.has_failed) break;
+    }
+    free(save);
+    test_world_free(test);
+}
+END_TEST
+
+Suite *suite(void) {
+    return SUITE_OF("timeline", lanes_show_owners_calls_waits_and_marks, a_condition_tested_each_tick_is_one_wait,
+                    recording_changes_nothing, a_running_world_is_shown_from_the_present,
+                    a_rollback_or_a_load_forgets_the_future, deep_stacks_and_long_lines_are_shortened,
+                    past_its_size_only_the_latest_part_is_kept, too_many_sleepers_stay_within_the_size_too,
+                    a_title_that_is_not_utf8_is_mended, bad_use_gives_a_status, every_allocation_may_fail);
+}
