@@ -59,6 +59,17 @@ static void check_rate_and_version(lull_builder *builder) {
     }
 }
 
+/* Lull itself spawns `main` and `upgraded`, with that many ints. */
+static void check_entry_point(Draft *draft, const char *name, uint32_t given, const char *mistake) {
+    uint32_t index = program_find_kind(draft->program, SYMBOL_FUNCTION, name);
+    const Function *function = index == NOT_FOUND ? NULL : &draft->program->functions.items[index];
+    if (!function || function->location.file) return;
+    bool fits = function->parameter_count >= given;
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        fits = fits && (i < given ? function->parameters[i].type == TYPE_INT : function->parameters[i].has_initial);
+    if (!fits) draft_problem(draft, function->location, "%s", mistake);
+}
+
 static void run_passes(lull_builder *builder) {
     Draft *draft = &builder->draft;
     if (draft_is_exhausted(draft)) return;
@@ -71,6 +82,8 @@ static void run_passes(lull_builder *builder) {
     notes_declare_values(builder);
     draft_fill_defaults(draft);
     check_rate_and_version(builder);
+    check_entry_point(draft, "main", 0, "it is started without arguments, so its parameters need defaults");
+    check_entry_point(draft, "upgraded", 1, "it is started with the save's version, so it takes one int");
     if (!run_scripts(draft, PASS_BODIES)) return;
     notes_write_bodies(builder);
     if (!draft_is_exhausted(draft)) draft_link(draft);

@@ -49,6 +49,7 @@ Note *note_add(lull_builder *builder, Note note) {
     note.location.column = builder->notes.count + 1;
     note.index = note.last_statement = NOT_FOUND;
     Note *kept = arena_copy(&builder->arena, &note, sizeof note);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     if (!draft_got(draft, kept != NULL) || !DRAFT_ADD(draft, builder->notes, kept)) return NULL;
     kept->value = note_value(builder, note.value, note.location);
     return kept;

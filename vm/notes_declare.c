@@ -5,15 +5,15 @@
 
 static void declare_number(Draft *draft, Note *note) {
     int64_t number = note->value.as.integer;
-    if (note->kind == NOTE_RATE && (number < 1 || number > MOST_RATE)) {
-        draft_problem(draft, note->location, "the rate must be from 1 to %d", MOST_RATE);
-    } else if (number < 0) {
-        draft_problem(draft, note->location, "a version cannot be negative");
-    } else {
-        if (note->kind == NOTE_RATE) draft->program->rate = (uint32_t)number;
-        if (note->kind == NOTE_VERSION) draft->program->version = number;
-        note->index = 0;
+    bool is_rate = note->kind == NOTE_RATE;
+    long most = is_rate ? MOST_RATE : INT32_MAX;
+    if (number < 1 || number > most) {
+        draft_problem(draft, note->location, "the %s must be from 1 to %ld", is_rate ? "rate" : "version", most);
+        return;
     }
+    if (is_rate) draft->program->rate = (uint32_t)number;
+    if (!is_rate) draft->program->version = number;
+    note->index = 0;
 }
 
 static SymbolKind channel_kind(const Note *note) {
