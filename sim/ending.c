@@ -93,7 +93,7 @@ static void leave_point(lull_world *world, Ref routine) {
     Routine *leaving = routine_edit(world, routine);
     wait_stop(world, routine);
     leaving->phase = PHASE_RUNNING;
-    flags_clear(leaving, HAS_DEADLINE | CANCEL_PENDING | CANCEL_DUE);
+    flags_clear(leaving, CANCEL_PENDING | CANCEL_DUE);
     const Point *point = leaving->flags & IS_STARTED ? routine_point(world, leaving) : NULL;
     wait_forget_decision(world, routine);
     if (!point || point->kind != POINT_COMMAND) return;
@@ -134,7 +134,9 @@ static Step unwind(lull_world *world, Ref routine, bool runs_deferred) {
 Step routine_unwind(lull_world *world, Ref routine) { return unwind(world, routine, true); }
 
 Step routine_deliver_cancel(lull_world *world, Ref routine) {
-    mark_cancelled(routine_edit(world, routine));
+    Routine *cancelled = routine_edit(world, routine);
+    mark_cancelled(cancelled);
+    flags_clear(cancelled, HAS_DEADLINE);
     leave_point(world, routine);
     return unwind(world, routine, true);
 }
