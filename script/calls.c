@@ -1,5 +1,6 @@
 /* Checking calls of functions, the making of records and entities, and `spawn` and `push`. */
 #include "script/compiler.h"
+#include <inttypes.h>
 
 /* What a list of arguments is matched with. */
 typedef struct Signature {
@@ -91,11 +92,30 @@ static void add_defaults(Compiler *compiler, Node *call, const Signature *signat
     }
 }
 
+/* A short call of something with many defaults makes much code, so a script may have only so much of that. */
+static bool can_afford(Compiler *compiler, const Node *call, const Signature *signature) {
+    enum { FREE_VALUES = 1000000, VALUES_PER_BYTE = 4, SEARCHED_PER_VALUE = 16 };
+    uint64_t most = FREE_VALUES + compiler->bytes * VALUES_PER_BYTE;
+    if (compiler->values_matched > most) return false;
+    compiler->values_matched += signature->count;
+    FOR_CHILDREN(child, call) {
+        if (child->argument && !signature->type) compiler->values_matched += signature->count / SEARCHED_PER_VALUE;
+    }
+    if (compiler->values_matched <= most) return true;
+    check_error(compiler, NULL, call->token,
+                "the script's calls pass the limit on arguments and fields, %" PRIu64 " in all", most);
+    compiler->draft->past_limit = true;
+    return false;
+}
+
 /* Checks the arguments from `*link` on, and adds the defaults. The call is bad if they do not match. */
 static void match_arguments(Compiler *compiler, Node *call, const Signature *signature, Node **link) {
+    call->type = TYPE_BAD;
+    if (!can_afford(compiler, call, signature)) return;
     bool *given = arena_zeroed(&compiler->arena, (signature->count + 1) * sizeof *given);
-    call->type = compiler_has_memory(compiler, given) ? TYPE_VOID : TYPE_BAD;
-    for (uint32_t unnamed = 0; *link && call->type != TYPE_BAD; link = &(*link)->next) {
+    if (!compiler_has_memory(compiler, given)) return;
+    call->type = TYPE_VOID;
+    for (uint32_t unnamed = 0; *link; link = &(*link)->next) {
         Node *argument = *link;
         uint32_t position = position_of(compiler, signature, argument, &unnamed);
         if (position == NOT_FOUND || given[position]) {

@@ -40,6 +40,7 @@ typedef struct Compiler {
     Names spoiled; /* what was declared with an error */
     Names strings; /* the Ref of each literal's text */
     const Token *rate, *version;
+    uint64_t values_matched; /* parameters and fields, by all calls so far */
     bool wants_constant;
     bool out_of_work; /* it has been reported that constants take too much */
 

@@ -194,7 +194,7 @@ static Declaration *parse_declaration(Parser *parser) {
 /* Braces cannot be trusted after an error, so this looks for a declaration that is indented no more than the first. */
 static void recover(Parser *parser, const Token *start) {
     for (Token *token = parser->at;; token++) {
-        bool begins = token > start && token->starts_line && token->location.column <= parser->first->location.column &&
+        bool begins = token > start && parser_is_at_margin(parser, token) &&
                       (token->kind == TOKEN_VAR || parse_begins_declaration(token));
         if (!begins && token->kind != TOKEN_END) continue;
         parser->at = token;

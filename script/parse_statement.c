@@ -1,6 +1,11 @@
 /* Parsing statements and blocks, and finding the next statement after an error. */
 #include "script/parser.h"
 
+/* A declaration where a statement should be, which most likely means that a `}` is missing. */
+static bool leaves_block(const Parser *parser, const Token *token) {
+    return token->kind == TOKEN_END || (parser_is_at_margin(parser, token) && parse_begins_declaration(token));
+}
+
 static Statement *new_statement(Parser *parser, StatementKind kind) {
     Statement *statement = parser_allocate(parser, &parser->spare_statement, sizeof *statement);
     *statement = (Statement){.kind = kind, .start = parser->at};
@@ -86,8 +91,7 @@ static Statement *parse_case(Parser *parser) {
 static bool block_goes_on(Parser *parser) {
     do parser_skip_line_end(parser);
     while (parser_accept(parser, TOKEN_SEMICOLON));
-    TokenKind kind = parser_peek(parser);
-    return !parser->lost && kind != TOKEN_CLOSE_BRACE && kind != TOKEN_END && !parse_begins_declaration(parser->at);
+    return !parser->lost && parser_peek(parser) != TOKEN_CLOSE_BRACE && !leaves_block(parser, parser->at);
 }
 
 static void parse_select(Parser *parser, Statement *statement) {
@@ -100,6 +104,10 @@ static void parse_select(Parser *parser, Statement *statement) {
 static void parse_simple(Parser *parser, Statement *statement) {
     if (parser_sees_word(parser, "else") && (parser->at[1].kind == TOKEN_OPEN_BRACE || parser->at[1].kind == TOKEN_IF))
         parser_mistake(parser, parser->at, "this 'else' follows no 'if'");
+    if (parse_begins_declaration(parser->at))
+        parser_mistake(parser, parser->at, "this is declared outside functions; inside one, there is only 'var'");
+    if (parser_sees_word(parser, "let") && parser->at[1].kind == TOKEN_NAME && !parser->at[1].starts_line)
+        parser_mistake(parser, parser->at, "a variable is declared with 'var'");
     statement->value = parse_expression(parser);
     TokenKind kind = parser_peek(parser);
     if (kind < TOKEN_PLUS_ASSIGN || kind > TOKEN_ASSIGN) return;
@@ -188,7 +196,7 @@ static void recover(Parser *parser, Token *start) {
     for (; token->kind != TOKEN_END; token++) {
         TokenKind kind = token->kind;
         if (!braces && (kind == TOKEN_CLOSE_BRACE || kind == TOKEN_SEMICOLON) && token >= parser->at) break;
-        if (token > start && token >= parser->at && token->starts_line && parse_begins_declaration(token)) break;
+        if (token > start && token >= parser->at && leaves_block(parser, token)) break;
         if (token > start && token >= parser->at && !braces && likely_begins_statement(token, brackets)) break;
         if (kind == TOKEN_OPEN_BRACE) braces++;
         if (kind == TOKEN_CLOSE_BRACE && braces) braces--;
@@ -198,7 +206,7 @@ static void recover(Parser *parser, Token *start) {
     }
     parser->at = token;
     /* The error may have swallowed a brace, and a missing one is then no news. */
-    parser->lost = parser->unclosed = token->kind == TOKEN_END || parse_begins_declaration(token);
+    parser->lost = parser->unclosed = leaves_block(parser, token);
 }
 
 Statement *parse_block(Parser *parser) {

@@ -68,4 +68,9 @@ Declaration *parse_variable(Parser *parser, DeclarationKind kind, const char *wh
 /* Whether a declaration, other than of a variable, seems to begin at this token. */
 bool parse_begins_declaration(const Token *token);
 
+/* Whether the token begins a line that is indented no more than the script's first, so is likely in no block. */
+static inline bool parser_is_at_margin(const Parser *parser, const Token *token) {
+    return token->starts_line && token->location.column <= parser->first->location.column;
+}
+
 #endif

@@ -115,6 +115,9 @@ START_TEST(too_many_values_at_once_are_refused) {
     Built built = build_pattern((Pattern){"fn f(x: int) { print([", "x, ", "", "", "]) }"}, 70000, NULL);
     ck_assert_int_eq(built.status, LULL_LIMIT);
     ASSERT_CONTAINS(built.message, "there are 70000 values here, and the limit is 65535");
+    built = build_pattern((Pattern){"record R { ", "f$: int, ", "}\nfn f() { ", "R(); ", "}"}, 2000, NULL);
+    ck_assert_int_eq(built.status, LULL_LIMIT);
+    ASSERT_CONTAINS(built.message, "the script's calls pass the limit on arguments and fields");
 }
 
 Suite *suite(void) {

@@ -2,6 +2,7 @@
 #include "compiling.h"
 
 #define BRACE_NOTE "\nnote: '{' puts a value in a string; write '\\{' for the brace itself"
+#define ONLY_VAR "this is declared outside functions; inside one, there is only 'var'"
 #define NO_DECLARATION "expected a declaration, such as 'fn', 'var' or 'entity', found "
 
 static const Mistake mistakes[] = {
@@ -35,6 +36,8 @@ static const Mistake mistakes[] = {
     {MAIN("print([1: 2, 3$])"), "expected ':' and the key's value, found ']'"},
     {MAIN("var x = 1\n  if x $= 1 {\n  }\n  else { }"), "expected '{', found '='\nnote: to compare, write '=='"},
     {MAIN("$else { }"), "this 'else' follows no 'if'"},
+    {MAIN("$const A = 1\n  $fn f() {\n  }"), ONLY_VAR "\n" ONLY_VAR},
+    {MAIN("$let a = 1"), "a variable is declared with 'var'"},
     {MAIN("for i $of [1] { }"), "expected 'in', found 'of'"},
     {MAIN("wait$\n  print(1)"), "expected an expression, found the end of the line"},
     {MAIN("spawn main$"), "expected '(' and the routine's arguments, found the end of the line"},
