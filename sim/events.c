@@ -70,6 +70,8 @@ static void describe_stack(lull_world *world, const Fiber *fiber, lull_text *tex
         }
         text_printf(text, "  in %s", frame.function->name);
         if (frame.origin->file) text_printf(text, " at %s:%" PRIu32, file_of(world, frame.origin), frame.origin->line);
+        if (!frame.origin->file && frame.origin->line && frame.function->kind <= FUNCTION_UNDO)
+            text_printf(text, ", statement %" PRIu32, frame.origin->line);
         text_put(text, "\n");
     }
 }
