@@ -69,7 +69,7 @@ static void draw_walls(Canvas canvas, const Scene *scene) {
         if (is_built(scene, x, y + 1)) box(tile, inset, inset, WALL_WIDTH, TILE + WALL_WIDTH, 0, WALL);
         if (scene->tiles[i] == 'd') box(tile, 0, inset, TILE, WALL_WIDTH, 0, 0xcfa777);
         bool is_outer = y == 0 || !is_built(scene, 0, y + 1);
-        if (is_outer && x % 6 == 3) box(tile, -8, inset + 4, TILE + 8, 6, 0, 0xbfe3f2);
+        if (is_outer && x % 6 == 3 && scene->tiles[i] != 'd') box(tile, -8, inset + 4, TILE + 8, 6, 0, 0xbfe3f2);
     }
 }
 

@@ -88,6 +88,8 @@ void draw_menu(Canvas canvas, const Menu *menu, SDL_Point mouse) {
         const Slice *slice = &menu->slices[i];
         bool is_hovered = is_on(slice, mouse);
         Colour ink = is_hovered ? INK : slice->enabled ? PAPER : DIM;
+        SDL_Rect bounds = tag_bounds(slice->centre.x, slice->centre.y, slice->label);
+        box(canvas, bounds.x - 2, bounds.y - 2, bounds.w + 4, bounds.h + 4, 15, PAPER);
         tag(canvas, slice->centre.x, slice->centre.y, is_hovered ? GOLD : SLATE, ink, slice->label);
     }
 }

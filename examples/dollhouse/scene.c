@@ -2,6 +2,7 @@
  * are. None of it changes the world or its hash. A read that fails gives none, which is drawn as nothing or zero. */
 #include "scene.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -95,6 +96,7 @@ static void read_action(lull_world *world, lull_id routine, SceneAction *action)
     } else {
         snprintf(action->label, sizeof(Words), "%s", info.function ? info.function : "");
         for (char *gap; (gap = strchr(action->label, '_'));) *gap = ' ';
+        action->label[0] = (char)toupper((unsigned char)action->label[0]);
     }
 }
 

@@ -96,6 +96,17 @@ START_TEST(thirty_days_go_well) {
 }
 END_TEST
 
+START_TEST(a_meddling_player_breaks_nothing) {
+    for (uint64_t seed = 1; seed <= 5; seed++) {
+        TestWorld *test = start_household(seed);
+        Watch watch = {0};
+        ASSERT_OK(test->world, lull_spawn(test->world, "meddle", NULL, 0, NULL, NULL));
+        for (int day = 1; day <= 10; day++) live_a_day(test, &watch);
+        test_world_free(test);
+    }
+}
+END_TEST
+
 static char *first_day_of(uint64_t seed) {
     TestWorld *test = start_household(seed);
     ASSERT_OK(test->world, lull_tick(test->world, DAY));
@@ -183,8 +194,9 @@ START_TEST(the_town_is_founded_within_the_default_budgets) {
 END_TEST
 
 Suite *suite(void) {
-    Suite *all = SUITE_OF("household", the_seed_decides_the_diary, the_demo_saves_at_the_moment_it_promises,
-                          the_demo_resumes_to_the_same_hash, the_demo_fails_when_the_runs_differ, a_whole_day_verifies,
+    Suite *all = SUITE_OF("household", a_meddling_player_breaks_nothing, the_seed_decides_the_diary,
+                          the_demo_saves_at_the_moment_it_promises, the_demo_resumes_to_the_same_hash,
+                          the_demo_fails_when_the_runs_differ, a_whole_day_verifies,
                           the_town_is_founded_within_the_default_budgets);
     TCase *seeds = tcase_create("thirty_days_go_well");
     tcase_add_loop_test(seeds, thirty_days_go_well, 1, 21);
