@@ -162,7 +162,7 @@ static void compare_arrays(Differ *differ, Pair arrays) {
     }
     size_t size = differ->path.size;
     uint32_t index = 0;
-    for (Pair at = {arrays.first->child, arrays.second->child}; at.first && at.second;
+    for (Pair at = {item_first(arrays.first), item_first(arrays.second)}; at.first && at.second;
          at = (Pair){at.first->next, at.second->next}) {
         text_printf(&differ->path, "[%" PRIu32 "]", index++);
         compare_values(differ, at);
@@ -189,15 +189,13 @@ static void compare_values(Differ *differ, Pair pair) {
         descends &= open_shared(&differ->sides[0], &pair.first);
         descends &= open_shared(&differ->sides[1], &pair.second);
     }
-    if (!descends || !pair.first || !pair.second || (unsigned char)pair.first->type != (unsigned char)pair.second->type)
-        report_values(differ, pair, false);
-    else if (cJSON_IsObject(pair.first))
+    if (descends && cJSON_IsObject(pair.first) && cJSON_IsObject(pair.second))
         compare_members(differ, pair, compare_field);
-    else if (cJSON_IsArray(pair.first))
+    else if (descends && cJSON_IsArray(pair.first) && cJSON_IsArray(pair.second))
         compare_arrays(differ, pair);
-    else if (cJSON_IsString(pair.first))
-        compare_texts(differ, pair.first->valuestring, pair.second->valuestring);
-    else if (!are_equal(differ, pair))
+    else if (descends && cJSON_IsString(pair.first) && cJSON_IsString(pair.second))
+        compare_texts(differ, item_text(pair.first), item_text(pair.second));
+    else if (!descends || !are_equal(differ, pair))
         report_values(differ, pair, false);
 }
 

@@ -15,7 +15,7 @@ typedef struct Record {
 } Record;
 
 typedef ARRAY(Record) Records;
-typedef ARRAY(const cJSON *) Items;
+typedef ARRAY(const void *) Items; /* each a cJSON */
 
 typedef struct Document {
     Json json; /* its status is the document's */

@@ -48,7 +48,9 @@ static lull_status make_parts(LineReader *reader, const cJSON *container, size_t
                               uint32_t *count) {
     *count = (uint32_t)cJSON_GetArraySize(container);
     *parts = arena_zeroed(&reader->arena, (*count * each + 1) * sizeof **parts);
-    return *parts ? LULL_OK : world_fail(reader->world, LULL_NO_MEMORY, "out of memory");
+    if (*parts) return LULL_OK;
+    world_fail(reader->world, LULL_NO_MEMORY, "out of memory");
+    return LULL_NO_MEMORY;
 }
 
 /* In a trial no id can be looked up, so an entity is read as a view of one that is gone, and a routine as none. */

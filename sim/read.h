@@ -6,7 +6,12 @@
 #include <lull/read.h>
 
 /* A world that can be read, and somewhere to put the answer. */
-lull_status lookup_check(lull_world *world, const void *answer);
+static inline lull_status lookup_check(lull_world *world, const void *answer) {
+    lull_status status = world_check_readable(world);
+    if (status || answer) return status;
+    world_fail(world, LULL_BAD_ARGUMENT, "the place for the answer is null");
+    return LULL_BAD_ARGUMENT;
+}
 
 /* The same for a list, whose count it zeroes. */
 lull_status lookup_check_list(lull_world *world, const void *items, size_t capacity, size_t *count);

@@ -3,12 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-lull_status lookup_check(lull_world *world, const void *answer) {
-    lull_status status = world_check_readable(world);
-    if (status || answer) return status;
-    return world_fail(world, LULL_BAD_ARGUMENT, "the place for the answer is null");
-}
-
 lull_status lookup_check_list(lull_world *world, const void *items, size_t capacity, size_t *count) {
     if (count) *count = 0;
     return lookup_check(world, capacity && !items ? NULL : count);

@@ -191,7 +191,8 @@ typedef struct Variables {
 } Variables;
 
 static Variables variables_of(Frame frame) {
-    return (Variables){.frame = frame, .next = frame.origin ? frame.origin->scope : frame.function->parameter_count};
+    uint32_t parameters = frame.function ? frame.function->parameter_count : 0;
+    return (Variables){.frame = frame, .next = frame.origin ? frame.origin->scope : parameters};
 }
 
 static bool next_variable(const lull_world *world, Variables *variables) {

@@ -99,15 +99,6 @@ lull_value lull_member(lull_value record, const char *name) {
     return lull_none();
 }
 
-lull_status store_refuse(Store *store, lull_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_clear(&store->fault);
-    text_vprintf(&store->fault, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
 /* An import, at one part of the host's value. */
 typedef struct Import {
     Store *store;

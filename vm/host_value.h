@@ -31,7 +31,4 @@ void fields_drop(Store *store, const Field *fields, uint32_t count, const Slot *
 /* The type of a view of an entity, or of a container that is not empty, in this store. Otherwise TYPE_VOID. */
 TypeId view_type(const Store *store, lull_value value);
 
-/* Sets `fault`, and gives the status. */
-lull_status store_refuse(Store *store, lull_status status, const char *format, ...) PRINTF_LIKE(3, 4);
-
 #endif

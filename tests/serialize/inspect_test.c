@@ -124,6 +124,17 @@ START_TEST(deadlocks_are_found) {
 }
 END_TEST
 
+START_TEST(places_in_a_long_line_are_counted) {
+    TestWorld *test = test_world_started("entity Bed {}\nfn lie(bed: Bed) { claim bed { wait 1h } }\n"
+                                         "fn main() { var bed = new Bed(); for i in 0..113 { spawn lie(bed) } }");
+    static const char *const places[] = {" fifth in", " 6th in",  " 11th in", " 21st in",
+                                         " 22nd in",  " 23rd in", " 112th in"};
+    inspected_world(test->world);
+    for (size_t i = 0; i < COUNT_OF(places); i++) ASSERT_CONTAINS(report.bytes, places[i]);
+    test_world_free(test);
+}
+END_TEST
+
 START_TEST(a_ring_with_a_way_out_is_no_deadlock) {
     static const char *const ways[] = {"after 1h {}", "on rescue {}", "until false {}", "on sleeper {}", ""};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -289,7 +300,7 @@ START_TEST(every_allocation_may_fail) {
 END_TEST
 
 Suite *suite(void) {
-    return SUITE_OF("inspect and diff", a_save_becomes_a_table, deadlocks_are_found,
+    return SUITE_OF("inspect and diff", a_save_becomes_a_table, deadlocks_are_found, places_in_a_long_line_are_counted,
                     a_ring_with_a_way_out_is_no_deadlock, differences_are_named_by_routine_entity_and_variable,
                     stacks_and_long_texts_are_shown_where_they_part, layout_and_the_order_of_keys_do_not_count,
                     what_is_no_save_is_refused_with_the_cause, damage_anywhere_is_survived, every_allocation_may_fail);

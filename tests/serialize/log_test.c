@@ -236,6 +236,50 @@ START_TEST(a_save_may_fall_between_two_inputs_of_one_tick) {
 }
 END_TEST
 
+/* Puts one piece in place of another; each runs from one mark of JSON to the next. */
+static char *scrambled(const char *log, uint64_t *random) {
+    static const char marks[] = ":,[]{}";
+    const char *to = log + random_next(random) % strlen(log), *from = log + random_next(random) % strlen(log);
+    to += strcspn(to, marks);
+    from += strcspn(from, marks);
+    if (!*to || !*from) return format_text("%s", log);
+    return format_text("%.*s%.*s%s", (int)(to + 1 - log), log, (int)strcspn(from + 1, marks), from + 1,
+                       to + 1 + strcspn(to + 1, marks));
+}
+
+START_TEST(a_scrambled_log_is_refused_or_plays_and_records) {
+    lull_program *program = program_of_script(script);
+    uint64_t random = 1;
+    int accepted = 0;
+    for (int round = 0; round < 1000; round++) {
+        char *text = scrambled(every_kind, &random);
+        TestWorld *first = test_world_new(program, NULL), *second = test_world_new(program, NULL);
+        lull_log *log = NULL;
+        if (lull_log_read(first->world, text, strlen(text), &log) == LULL_OK) {
+            accepted++;
+            ASSERT_OK(NULL, lull_start(first->world));
+            ASSERT_OK(NULL, lull_start(second->world));
+            lull_recorder *recorder = record(first->world);
+            ASSERT_OK(first->world, lull_log_play(first->world, log, 10));
+            test_soundness(first->world);
+            free(text);
+            text = recorded_log(recorder);
+            play(second, text, 10);
+            assert_saves_as(second->world, test_save(first->world));
+            lull_recorder_free(recorder);
+        } else {
+            ASSERT_CONTAINS(lull_message(first->world), "line ");
+        }
+        lull_log_free(log);
+        free(text);
+        test_world_free(first);
+        test_world_free(second);
+    }
+    ck_assert_int_gt(accepted, 50);
+    lull_program_free(program);
+}
+END_TEST
+
 static lull_status read_play_and_record(lull_allocator allocator, const void *program) {
     lull_world *world = NULL;
     lull_log *log = NULL;
@@ -266,5 +310,6 @@ Suite *suite(void) {
     return SUITE_OF("input logs", every_kind_of_input_is_recorded_as_it_was_read, a_log_has_the_same_future_three_ways,
                     files_as_people_save_them_are_ordinary, a_bad_line_is_refused_by_its_number,
                     the_size_of_a_log_is_limited, a_line_that_cannot_be_applied_warns_and_counts,
-                    a_save_may_fall_between_two_inputs_of_one_tick, every_allocation_may_fail);
+                    a_save_may_fall_between_two_inputs_of_one_tick, a_scrambled_log_is_refused_or_plays_and_records,
+                    every_allocation_may_fail);
 }

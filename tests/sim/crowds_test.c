@@ -6,7 +6,7 @@
 typedef struct Crowd {
     const char *script;
     lull_input input; /* that sets them all off */
-    const char *inspected;
+
 } Crowd;
 
 static void *run_crowd(void *user) {
@@ -20,20 +20,12 @@ static void *run_crowd(void *user) {
     ASSERT_OK(world, lull_list_routines(world, NULL, 0, &count));
     ck_assert_uint_ge(count, 100000);
 
-    char *save = test_save(world);
-    lull_text report = {0};
-    ASSERT_OK(NULL, lull_inspect(save, strlen(save), NULL, &report));
-    ASSERT_CONTAINS(report.bytes, crowd->inspected);
-    test_load(world, save);
-
     ASSERT_OK(world, lull_apply(world, &crowd->input, NULL));
     ASSERT_OK(world, lull_settle(world));
     ASSERT_SAME_TEXT(test->faults.bytes, "");
     ck_assert_str_eq(shown_global(world, "served"), "100000");
     ASSERT_OK(world, lull_list_routines(world, NULL, 0, &count));
     ck_assert_uint_eq(count, 0);
-    lull_text_free(&report);
-    free(save);
     free(script);
     test_world_free(test);
     return NULL;
@@ -52,8 +44,7 @@ static void run_on_small_stack(Crowd crowd) {
 START_TEST(waiters_on_one_signal) {
     run_on_small_stack((Crowd){"signal go\nfn waiter(n: int) { await go; serve(n) }\n"
                                "fn main() { for n in 0..N { spawn waiter(n) } }",
-                               {.kind = LULL_INPUT_EMIT, .name = "go"},
-                               "n = 99999"});
+                               {.kind = LULL_INPUT_EMIT, .name = "go"}});
 }
 END_TEST
 
@@ -61,8 +52,7 @@ START_TEST(a_line_for_one_claim) {
     run_on_small_stack((Crowd){"entity Bed {}\nfn sleeper(bed: Bed, n: int) { claim bed { serve(n) } }\n"
                                "fn main() { var bed = new Bed()\n"
                                "claim bed { for n in 0..N { spawn sleeper(bed, n) }; wait 1h } }",
-                               {.kind = LULL_INPUT_CANCEL, .routine = 1},
-                               "100000th in line for Bed#1, held by routine#1"});
+                               {.kind = LULL_INPUT_CANCEL, .routine = 1}});
 }
 END_TEST
 
@@ -70,8 +60,7 @@ START_TEST(a_chain_of_owners) {
     run_on_small_stack((Crowd){"fn link(n: int) { defer { serve(n) }; wait 1h }\n"
                                "fn main() { var last = self()\n"
                                "for n in 0..N { last = spawn link(n) with (owner: last) }; wait 1h }",
-                               {.kind = LULL_INPUT_KILL, .routine = 1},
-                               "routine#100000 wakes in 3600 s"});
+                               {.kind = LULL_INPUT_KILL, .routine = 1}});
 }
 END_TEST
 

@@ -258,7 +258,8 @@ START_TEST(a_callback_does_what_a_script_does_and_is_no_input) {
     lull_builder *builder = builder_of_script(ACTOR "extern fn act()");
     lull_bind(builder, "act", do_as_the_script_does, NULL);
     begin(test_world_built(builder));
-    for (TestWorld *each = test; each; each = each == test ? scripted : NULL) {
+    for (int i = 0; i < 2; i++) {
+        TestWorld *each = i ? scripted : test;
         ASSERT_OK(each->world, lull_tick(each->world, 3));
         ck_assert_uint_eq(lull_input_count(each->world), 0);
         ASSERT_OK(each->world, lull_resume(each->world, "game"));
