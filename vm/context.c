@@ -10,6 +10,7 @@ static Store *store_of(const lull_context *context) { return &context->machine->
 /* True if this is the callback's first fault, which is then the caller's to describe. */
 static bool begin_fault(lull_context *context) {
     if (!context || context->failed) return false;
+    context->machine->read_only = true; /* until the callback returns, as nothing runs after a script's fault */
     return context->failed = true;
 }
 
@@ -20,11 +21,11 @@ static inline const Binding *binding_of(const lull_context *context, int variabl
 }
 
 static inline Slot *slot_of(const lull_context *context, const Binding *binding) {
-    return binding->slot ? &context->frame[binding->slot] : &context->machine->globals[binding->global];
+    return LIKELY(binding->slot) ? &context->frame[binding->slot] : &context->machine->globals[binding->global];
 }
 
 static inline bool can_set(const lull_context *context, const Binding *binding) {
-    return binding->slot ? !binding->fixed : !context->machine->read_only;
+    return LIKELY(binding->slot) ? !binding->fixed : !context->machine->read_only;
 }
 
 /* `wanted` describes the types that the call takes, or is null if the type was not at fault. */
@@ -113,7 +114,7 @@ static void import_into(lull_context *context, const char *call, const Binding *
         value_drop(store, binding->type, old);
         return;
     }
-    context->failed = true;
+    begin_fault(context);
     text_clear(&store->scratch);
     text_put(&store->scratch, text_string(&store->fault));
     store_fault(store, "%s: %s", call, text_string(&store->scratch));

@@ -5,7 +5,7 @@
  * world alone and keep no state of its own, or a loaded world will have another future.
  *
  * Misuse, such as a number that is not in scope or a wrong type, faults the routine once the callback returns. The call
- * itself changes nothing and gives zero. */
+ * itself changes nothing and gives zero, and the world refuses changes for the rest of that callback. */
 #ifndef LULL_CONTEXT_H
 #define LULL_CONTEXT_H
 

@@ -189,6 +189,20 @@ START_TEST(misuse_faults_the_routine_and_changes_nothing) {
     }
 }
 
+static void fail_and_go_on(lull_context *c) {
+    lull_world *world = lull_world_of(c);
+    lull_fail(c, "the cause");
+    ck_assert_int_ne(lull_set_global(world, "total", lull_of_string("another mistake")), LULL_OK);
+    ck_assert_int_ne(lull_set_global(world, "total", lull_of_int(1)), LULL_OK);
+}
+
+START_TEST(a_callback_that_has_failed_changes_nothing_more) {
+    lull_builder *builder = builder_with("var total = 0\nextern fn broken()\n"
+                                         "fn main() { defer { total += 5; print(total) }; broken() }");
+    lull_bind(builder, "broken", fail_and_go_on, NULL);
+    expect_run(builder, (Trial){0}, "5\n", "test.lull:3: the cause\n");
+}
+
 START_TEST(a_null_context_gives_zeros) {
     lull_set_int(NULL, 0, 1);
     lull_set(NULL, 0, lull_none());
@@ -203,5 +217,6 @@ Suite *suite(void) {
                     a_command_may_finish_as_it_starts, a_command_is_told_of_a_cancel_and_of_a_kill,
                     a_result_set_in_an_earlier_tick_does_not_count, externs_take_arguments_and_give_results,
                     an_unbound_extern_builds_but_makes_no_world, a_pure_function_serves_conditions_and_queries,
-                    misuse_faults_the_routine_and_changes_nothing, a_null_context_gives_zeros);
+                    misuse_faults_the_routine_and_changes_nothing, a_callback_that_has_failed_changes_nothing_more,
+                    a_null_context_gives_zeros);
 }
