@@ -167,8 +167,12 @@ static bool put_place(const Waits *waits, uint32_t index, lull_text *text) {
 static void put_timer(Document *document, const cJSON *routine, const cJSON *group, lull_text *text) {
     int64_t wake = item_int(item_member(routine, "wake")), clock = item_int(item_member(group, "clock"));
     int64_t ticks = clock >= 0 && wake > clock ? wake - clock : 0, rate = item_int(document_part(document, "rate"));
+    if (rate < 1 || rate > MOST_RATE) rate = 1;
+    int64_t minutes = ticks / rate / 60;
     text_put(text, "wakes in ");
-    put_seconds(text, (double)ticks / (double)(rate > 0 ? rate : 1));
+    if (minutes >= 60) text_printf(text, "%" PRId64 " h ", minutes / 60);
+    if (minutes) text_printf(text, "%" PRId64 " m ", minutes % 60);
+    put_seconds(text, (double)(ticks - minutes * 60 * rate) / (double)rate);
     text_put(text, " (");
     put_ticks(text, ticks);
     text_put(text, ")");

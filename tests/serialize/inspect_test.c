@@ -129,7 +129,7 @@ START_TEST(places_in_a_long_line_are_counted) {
                                          "fn main() { var bed = new Bed(); for i in 0..113 { spawn lie(bed) } }");
     static const char *const places[] = {" fifth in", " 6th in",  " 11th in", " 21st in",
                                          " 22nd in",  " 23rd in", " 112th in"};
-    inspected_world(test->world);
+    ASSERT_CONTAINS(inspected_world(test->world), "wakes in 1 h 0 m 0 s (108000 ticks)");
     for (size_t i = 0; i < COUNT_OF(places); i++) ASSERT_CONTAINS(report.bytes, places[i]);
     test_world_free(test);
 }
