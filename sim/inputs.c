@@ -63,23 +63,18 @@ static lull_input trimmed(const lull_input *input) {
     return result;
 }
 
-/* Imports speak through the store's `fault`, which may hold a callback's pending fault, so the world's message stands
- * in for it meanwhile. */
-static void swap_messages(lull_world *world) {
-    lull_text fault = world_store(world)->fault;
-    world_store(world)->fault = world->message;
-    world->message = fault;
+/* Imports and the scheduler say what was wrong in the store's `fault`. */
+static lull_status explained(lull_world *world, lull_status status) {
+    return status ? world_fail(world, status, "%s", text_string(&world_store(world)->fault)) : LULL_OK;
 }
 
 static lull_status import_value(Change *change, TypeId type) {
     Store *store = world_store(change->world);
     const lull_input *input = &change->input;
     change->type = type;
-    swap_messages(change->world);
     lull_status status = change->recorded ? value_import_afresh(store, type, input->value, input->name, &change->value)
                                           : value_import(store, type, input->value, &change->value);
-    swap_messages(change->world);
-    return status;
+    return explained(change->world, status);
 }
 
 /* Imports the arguments of `function`, or if that is null the fields of a new entity. */
@@ -88,15 +83,13 @@ static lull_status import_slots(Change *change, const Function *function, const 
     const lull_input *input = &change->input;
     if (count > NEARBY_SLOTS) change->slots = memory_zeroed(&world->allocator, count * sizeof(Slot));
     if (!change->slots) return world_fail(world, LULL_NO_MEMORY, "out of memory");
-    swap_messages(world);
     lull_status status =
         function ? (change->recorded ? arguments_import_afresh : arguments_import)(
                        world_store(world), function, input->arguments, input->count, change->slots)
                  : fields_import(world_store(world), change->index, input->value, change->recorded, change->slots);
-    swap_messages(world);
     change->slot_fields = fields;
     change->slot_count = status ? 0 : count;
-    return status;
+    return explained(world, status);
 }
 
 static lull_status check_ids_left(lull_world *world, uint32_t last, const char *of_what) {
@@ -321,8 +314,7 @@ lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made
     status = check(&change);
     if (!status && change.recorded) status = record(&change);
     world->busy++;
-    if (!status && !make(&change, made))
-        status = world_fail(world, LULL_LIMIT, "%s", text_string(&world_store(world)->fault));
+    if (!status && !make(&change, made)) status = explained(world, LULL_LIMIT);
     release(&change);
     world->busy--;
     if (!status && change.recorded) finish(world, change.input.settle);

@@ -295,7 +295,7 @@ END_TEST
 
 static void fail_then_blunder(lull_context *context) {
     lull_fail(context, "the first fault");
-    ASSERT_STATUS(NULL, lull_set_global(lull_world_of(context), "day", TEXT("monday")), LULL_WRONG_TYPE);
+    ASSERT_STATUS(NULL, lull_set_global(lull_world_of(context), "day", TEXT("monday")), LULL_BUSY);
 }
 
 static void spawn_until_refused(lull_context *context) {
