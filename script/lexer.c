@@ -124,6 +124,9 @@ static void lex_number(Lexer *lexer, Location location) {
     add_token(lexer, kind, location, end);
 }
 
+/* A name is written once in a script, but once for each use in a save or a hash. */
+enum { LONGEST_WORD = 255 };
+
 static void lex_word(Lexer *lexer, Location location) {
     const char *end = after_word(lexer->at);
     size_t size = (size_t)(end - lexer->at);
@@ -134,6 +137,11 @@ static void lex_word(Lexer *lexer, Location location) {
         if (is_ascii(*at)) continue;
         draft_problem(lexer->draft, locate(lexer, at),
                       "'%.*s' is not ASCII, so it can stand only in a string or comment", character_size(at), at);
+        kind = TOKEN_BAD;
+    }
+    if (size > LONGEST_WORD && kind != TOKEN_BAD) {
+        draft_problem(lexer->draft, location, "this name is longer than the limit of %d characters", LONGEST_WORD);
+        lexer->draft->past_limit = true;
         kind = TOKEN_BAD;
     }
     add_token(lexer, kind, location, end);

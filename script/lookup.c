@@ -108,12 +108,12 @@ static void name_symbol(Compiler *compiler, Node *node, Symbol symbol) {
 
 void check_name(Compiler *compiler, Node *node) {
     const Token *name = node->token;
-    const Local *local = check_find_local(compiler, name);
+    uint32_t local = names_get(&compiler->local_names, name->text, name->size);
     Symbol symbol = program_find(compiler->program, name->text, name->size);
-    if (local) {
+    if (local != NOT_FOUND) {
         node->kind = NODE_LOCAL;
-        node->n = local->variable;
-        node->type = local->type;
+        node->n = compiler->locals.items[local].variable;
+        node->type = compiler->locals.items[local].type;
     } else if (is_spoiled(compiler, name)) {
         node->type = TYPE_BAD;
     } else if (symbol.kind != SYMBOL_NONE) {

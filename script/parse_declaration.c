@@ -107,9 +107,11 @@ static Declaration *parse_signature(Parser *parser) {
     Declaration *function = parse_name(parser, DECLARE_FUNCTION, "a name for the function");
     if (parser_peek(parser) != TOKEN_OPEN_PAREN) parser_expected(parser, "'('");
     const Token *opener = parser_open(parser);
-    for (Declaration **link = &function->members; parser_more(parser, TOKEN_CLOSE_PAREN, !function->members);
-         link = &(*link)->next)
-        *link = parse_field(parser, "a name for the parameter");
+    Declaration **link = &function->members;
+    for (bool first = true; parser_more(parser, TOKEN_CLOSE_PAREN, first); first = false) {
+        Declaration *parameter = *link = parse_field(parser, "a name for the parameter");
+        link = &parameter->next;
+    }
     parser_close(parser, opener, "',' or ')'");
     parse_was(parser, function);
     if (parser_accept(parser, TOKEN_ARROW)) {

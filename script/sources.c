@@ -59,11 +59,12 @@ static void normalise(char *path) {
 static const char *join_path(Compiler *compiler, const char *importer, const char *path) {
     size_t folder = is_absolute(path) ? 0 : strlen(importer);
     while (folder && !is_separator(importer[folder - 1])) folder--;
-    size_t size = strlen(path) + 1;
-    char *joined = arena_zeroed(&compiler->arena, folder + size);
-    if (!compiler_has_memory(compiler, joined)) return NULL;
-    memcpy(joined, importer, folder);
-    memcpy(joined + folder, path, size);
+    lull_text *text = &compiler->text;
+    text_clear(text);
+    text_add(text, importer, folder);
+    text_put(text, path);
+    char *joined = arena_text(&compiler->arena, text_string(text), text->size);
+    if (!compiler_has_memory(compiler, joined && !text->failed)) return NULL;
     normalise(joined);
     return joined;
 }
