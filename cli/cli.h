@@ -63,6 +63,7 @@ void cli_close(Session *session);
 
 /* run.c and tools.c: the commands. Each gives its exit status. */
 int cli_run(const Request *request);
+int cli_run_for_faults(const Request *request, const Session *session); /* leaves out what scripts print */
 int cli_check(const Request *request);
 int cli_verify(const Request *request);
 int cli_inspect(const Request *request);

@@ -11,7 +11,7 @@ typedef struct Run {
     Session session;
     lull_recorder *recorder;
     lull_timeline *timeline;
-    bool faulted;
+    bool silent, faulted;
 
     bool on_terminal;
     int progress_width; /* of the line that is showing, or 0 */
@@ -82,7 +82,7 @@ static bool can_write(const Request *request, Product product) {
 static lull_status start(Run *run) {
     const char *const *products = run->request->products;
     lull_world *world = run->session.world;
-    lull_status status = lull_listen(world, LULL_PRINTED | LULL_FAULTED | LULL_WARNED, hear, run);
+    lull_status status = lull_listen(world, (run->silent ? 0 : LULL_PRINTED) | LULL_FAULTED | LULL_WARNED, hear, run);
     if (status == LULL_OK && (products[PRODUCT_TIMELINE] || products[PRODUCT_TRACE]))
         status = lull_timeline_new(world, &(lull_timeline_options){.title = run->request->files[0]}, &run->timeline);
     if (status != LULL_OK) return status;
@@ -163,6 +163,10 @@ static int simulate_and_write(Run *run) {
         if (run->request->products[product] && !write_product(run, product)) written = false;
     if (!written) return CANNOT_USE;
     return signal ? SIGNALLED + signal : run->faulted ? FOUND_SOMETHING : ALL_WELL;
+}
+
+int cli_run_for_faults(const Request *request, const Session *session) {
+    return simulate_and_write(&(Run){.request = request, .session = *session, .silent = true});
 }
 
 int cli_run(const Request *request) {

@@ -26,7 +26,6 @@ static void note_signal(int number) {
 }
 
 void cli_catch_signals(void) {
-    caught = 0;
     earlier_interrupt = signal(SIGINT, note_signal);
     earlier_termination = signal(SIGTERM, note_signal);
 #ifdef SIGXFSZ
@@ -37,6 +36,7 @@ void cli_catch_signals(void) {
 void cli_release_signals(void) {
     signal(SIGINT, earlier_interrupt);
     signal(SIGTERM, earlier_termination);
+    caught = 0;
 }
 
 int cli_caught_signal(void) { return caught; }

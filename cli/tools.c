@@ -31,6 +31,9 @@ int cli_verify(const Request *request) {
         lull_status status = lull_verify(session.world, session.ticks, &options, &report);
         bool compared = status == LULL_OK || status == LULL_DIFFERENT;
         result = conclude(request, status, compared ? report.bytes : lull_message(session.world), request->files[0]);
+
+        /* Runs that agree may all have faulted, and nobody hears the copies that were compared. */
+        if (result == ALL_WELL) result = cli_run_for_faults(request, &session);
     }
     lull_text_free(&report);
     cli_close(&session);

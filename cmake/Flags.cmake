@@ -13,6 +13,9 @@ if(MSVC)
     add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
 else()
     add_compile_options(-Wall -Wextra -Wconversion -Wvla)
+    if(MINGW)
+        add_compile_options(-Wno-float-conversion) # its isnan and isfinite set this off
+    endif()
 
     # Fused multiply-add and x87 registers both change the results of float arithmetic.
     add_compile_options(-ffp-contract=off -fno-math-errno)

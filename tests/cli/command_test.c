@@ -89,6 +89,7 @@ START_TEST(a_fault_is_reported_and_the_save_still_written) {
                                  "fn main() { spawn divide(0); wait 1s; print(\"on\"); wait 1s }");
     EXPECT("lull run bad.lull --ticks 30 --save a.json", 1, "on\n", "bad.lull:2: fault in routine#2 at tick 0: ");
     EXPECT("lull run bad.lull --load a.json", 0, "", "");
+    EXPECT("lull verify bad.lull --ticks 30 | grep -o -e '^on' -e agree", 1, "agree\n", "bad.lull:2: fault");
 
     write_whole_file("long.lull", "fn main() { var n = 0; while n < 2_000_000 { n += 1 }; print(n) }");
     EXPECT("lull run long.lull", 1, "", "budget");
