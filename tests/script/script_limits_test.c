@@ -1,4 +1,4 @@
-/* Scripts that are deep, long or greedy: the deep and the greedy are refused by name, and the long compile. */
+/* Scripts that are deep, long or greedy: the deep and the greedy are stopped by name, and the long compile. */
 #include "compiling.h"
 
 /* `start`, `opening` so many times, `middle`, `closing` as often, and `end`. In the repeated parts, `$` counts from 1
@@ -120,7 +120,20 @@ START_TEST(too_many_values_at_once_are_refused) {
     ASSERT_CONTAINS(built.message, "the script's calls pass the limit on arguments and fields");
 }
 
+/* Not among the behaviour scripts, where the default budget would make it slow. */
+START_TEST(a_routine_that_spawns_itself_for_ever_runs_out_of_starts) {
+    Trial trial = {.name = "again", .options.limits.budget = 1000, .ticks = 1};
+    trial.program = program_of_script("var count = 0\nfn again() { count += 1; spawn again() }\n"
+                                      "fn main() { spawn again(); wait 1 tick; print(count) }");
+    TestWorld *test = run_three_ways(&trial);
+    ASSERT_SAME_TEXT(test->output.bytes, "1000\n");
+    ASSERT_CONTAINS(test->faults.bytes, "test.lull:2: ");
+    test_world_free(test);
+    lull_program_free(trial.program);
+}
+
 Suite *suite(void) {
     return SUITE_OF("script limits", depth_is_limited, length_is_not_depth, a_script_past_its_size_is_not_read,
-                    constants_cannot_take_all_time_or_memory, too_many_values_at_once_are_refused);
+                    constants_cannot_take_all_time_or_memory, too_many_values_at_once_are_refused,
+                    a_routine_that_spawns_itself_for_ever_runs_out_of_starts);
 }
