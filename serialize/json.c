@@ -77,31 +77,55 @@ static const char *skip_string(Json *json, const char *at, const char *end) {
     return fail_cut_short(json, end);
 }
 
-/* Only counts brackets, and leaves the grammar to cJSON. Adds the commas that it passes to `commas`. */
+/* How far a scan has got. It only counts brackets, and leaves the grammar to cJSON. */
+typedef struct Scan {
+    uint64_t in_string; /* 0 or 1 */
+    int depth;
+} Scan;
+
+#define EACH_BYTE 0x0101010101010101U
+
+/* Has a 1 in each byte in which `word` has that letter. */
+static uint64_t bytes_equal(uint64_t word, unsigned char letter) {
+    uint64_t differences = word ^ letter * EACH_BYTE;
+    return ~(((differences & 127 * EACH_BYTE) + 127 * EACH_BYTE) | differences) >> 7 & EACH_BYTE;
+}
+
+/* Takes eight bytes at once, unless they hold an escape or might end the scan. Multiplying by EACH_BYTE leaves in each
+ * byte the sum of those up to it. */
+static bool skip_word(const unsigned char *at, Scan *scan) {
+    uint64_t word = (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+                    (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+    uint64_t quoted = (bytes_equal(word, '"') + scan->in_string) * EACH_BYTE & EACH_BYTE;
+    int opened = (int)((bytes_equal(word | ' ' * EACH_BYTE, '{') & ~quoted) * EACH_BYTE >> 56);
+    int closed = (int)((bytes_equal(word | ' ' * EACH_BYTE, '}') & ~quoted) * EACH_BYTE >> 56);
+    if (bytes_equal(word, '\\') || closed >= scan->depth || scan->depth + opened > DEEPEST_JSON) return false;
+    *scan = (Scan){quoted >> 56, scan->depth + opened - closed};
+    return true;
+}
+
+/* `at` is just inside the object or array. Counts its commas too, unless `commas` is null. */
 static const char *skip_container(Json *json, const char *at, const char *end, size_t *commas) {
-    int depth = 0;
+    Scan scan = {.depth = 1};
     while (at && at < end) {
-        char letter = *at++;
-        if (letter == '"') {
-            at = skip_string(json, at, end);
-        } else if ((letter | ' ') == '{') { /* or [ */
-            if (++depth <= DEEPEST_JSON) continue;
+        while (!commas && end - at > 8 && skip_word((const unsigned char *)at, &scan)) at += 8;
+        char letter = (char)(scan.in_string ? '"' : *at++);
+        scan.in_string = 0;
+        if (letter == '"') at = skip_string(json, at, end);
+        if (commas) *commas += letter == ',';
+        if ((letter == '}' || letter == ']') && --scan.depth == 0) return at;
+        if ((letter == '{' || letter == '[') && ++scan.depth > DEEPEST_JSON) {
             json_fail_at(json, at - 1, "the JSON is nested deeper than the limit of %d", DEEPEST_JSON);
             return NULL;
-        } else if ((letter | ' ') == '}') {
-            if (--depth == 0) return at;
-        } else {
-            *commas += letter == ',';
         }
     }
     return at ? fail_cut_short(json, end) : NULL;
 }
 
 static const char *skip_value(Json *json, const char *at, const char *end) {
-    size_t commas = 0;
     if (at == end) return fail_cut_short(json, end);
     if (*at == '"') return skip_string(json, at + 1, end);
-    if (*at == '{' || *at == '[') return skip_container(json, at, end, &commas);
+    if (*at == '{' || *at == '[') return skip_container(json, at + 1, end, NULL);
     const char *start = at;
     while (at < end && !is_space(*at) && *at != ',' && *at != '}' && *at != ']') at++;
     if (at > start) return at;
@@ -118,7 +142,7 @@ static bool check_nothing_follows(Json *json, const char *at, const char *end) {
 static bool check_item_count(Json *json, JsonSpan span) {
     size_t commas = 0;
     if ((size_t)(span.end - span.start) < JSON_MOST_ITEMS || (*span.start | ' ') != '{') return true;
-    skip_container(json, span.start, span.end, &commas);
+    skip_container(json, span.start + 1, span.end, &commas);
     if (commas < JSON_MOST_ITEMS) return true;
     json_fail_at(json, span.start, "this record has more than the limit of %d values", JSON_MOST_ITEMS);
     json->status = LULL_LIMIT;

@@ -65,6 +65,12 @@ static void loader_free(Loader *loader) {
     matcher_free(&loader->matcher);
 }
 
+/* While the host's callbacks may run. */
+static void set_busy(lull_world *world, bool busy) {
+    world->busy = busy;
+    world->machine.read_only = busy;
+}
+
 static lull_status load_under(lull_world *world, lull_program *program, const char *bytes, size_t size,
                               const lull_load_options *options) {
     const lull_load_options defaults = {0};
@@ -74,17 +80,17 @@ static lull_status load_under(lull_world *world, lull_program *program, const ch
     lull_text problem = {.allocator = world->allocator};
     matcher_start(&loader.matcher, program, &world->allocator, &problem);
 
-    world->busy++;
+    set_busy(world, true);
     lull_status status = try_load(&loader, world, bytes, size);
-    world->busy--;
+    set_busy(world, false);
     if (!status) {
         world_adopt(world, loader.world);
         loader.world = NULL;
     }
-    world->busy++;
+    set_busy(world, true);
     if (!matcher_failed(&loader.matcher))
         report_deliver(&loader.matcher, loader.options, "the save does not fit the program");
-    world->busy--;
+    set_busy(world, false);
 
     if (status) world_fail(world, status, "%s", problem.failed ? lull_status_text(status) : text_string(&problem));
     loader_free(&loader);

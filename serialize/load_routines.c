@@ -16,7 +16,7 @@ static void report_skipped(Matcher *matcher, const Plan *plan) {
     for (const Point *point = first; point < plan->point; point++) {
         if (!point->can_pause || plan->outline->taken[point - first]) continue;
         const char *reason = matcher_text(matcher, "the new `%s` comes before it, and counts as done",
-                                          point->text ? point->text : point->name);
+                                          matcher_quote(matcher, point->text ? point->text : point->name));
         report_add(matcher, entry_about(LULL_CHANGE_SKIPPED, 0, plan, reason));
     }
 }

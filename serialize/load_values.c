@@ -131,7 +131,8 @@ static bool load_shared(Loader *loader, const OldType *old, TypeId type, const c
     uint32_t index = (uint32_t)saved_int(saved, item->child, 0, UINT32_MAX);
     if (index >= loader->shared.count) return saved_fail(saved, item, "\"shared\" has no entry %" PRIu32, index);
     const OldType *has = loader->shared.items[index].type;
-    if (has->size != old->size || memcmp(has->name, old->name, (size_t)old->size) != 0)
+    if (has != old && !matcher_spend(&loader->matcher, (uint64_t)old->size)) return false;
+    if (has != old && (has->size != old->size || memcmp(has->name, old->name, (size_t)old->size) != 0))
         return saved_fail(saved, item, "expected a %.*s, but that entry is a %s", old->size, old->name, has->name);
     const Conversion *conversion = convert_shared(loader, index, type);
     if (!conversion || loader_failed(loader)) return false;
@@ -219,7 +220,7 @@ static void put_initial(Loader *loader, const Wanted *wanted, Slot *slots) {
 
 /* Unless a tool has moved them, they come in the order of the layout. */
 static Member *member_for(Saved *saved, Layout *layout, const cJSON *item, uint32_t position) {
-    bool in_order = position < layout->count && strcmp(layout->members[position].name, item->string) == 0;
+    bool in_order = position < layout->count && same_key(layout->members[position].name, item->string);
     uint32_t index = in_order ? position : matcher_find(&layout->names, item->string);
     if (index == NOT_FOUND)
         saved_fail(saved, item, "the save declares nothing of this name here");

@@ -1,6 +1,9 @@
 /* A matcher's life and memory. Nearly all that it makes lasts until the end of the load, and so lives in one arena. */
 #include "serialize/matcher.h"
+#include <inttypes.h>
 #include <string.h>
+
+enum { LEAST_ALLOWANCE = 256 << 20, ALLOWANCE_PER_BYTE = 32, COST_OF_A_NAME = 64, LONGEST_QUOTE = 200 };
 
 /* Tables of names only allocate and free. */
 static void *resize_in_arena(void *arena, void *block, size_t size) {
@@ -26,7 +29,20 @@ void matcher_free(Matcher *matcher) {
     arena_free(&matcher->arena);
 }
 
+bool matcher_spend(Matcher *matcher, uint64_t bytes) {
+    Json *json = &matcher->saved.json;
+    uint64_t allowance = LEAST_ALLOWANCE + (uint64_t)(json->text.end - json->text.start) * ALLOWANCE_PER_BYTE;
+    matcher->spent += bytes;
+    if (matcher->spent <= allowance) return true;
+    if (json->status) return false;
+    json->status = LULL_LIMIT;
+    text_printf(json->problem, "matching the old code to the new would pass the limit on its work, %" PRIu64 " bytes",
+                allowance);
+    return false;
+}
+
 void *matcher_array(Matcher *matcher, uint32_t count, size_t size) {
+    if (!matcher_spend(matcher, (uint64_t)count * size)) return NULL;
     void *array = count < SIZE_MAX / size ? arena_zeroed(&matcher->arena, count * size) : NULL;
     if (!array) json_fail_memory(&matcher->saved.json);
     return array;
@@ -34,6 +50,7 @@ void *matcher_array(Matcher *matcher, uint32_t count, size_t size) {
 
 const char *matcher_keep_scratch(Matcher *matcher) {
     const lull_text *scratch = &matcher->scratch;
+    if (!matcher_spend(matcher, scratch->size)) return "";
     const char *text = scratch->failed ? NULL : arena_text(&matcher->arena, scratch->bytes, scratch->size);
     if (!text) json_fail_memory(&matcher->saved.json);
     return text ? text : "";
@@ -48,7 +65,13 @@ const char *matcher_text(Matcher *matcher, const char *format, ...) {
     return matcher_keep_scratch(matcher);
 }
 
+const char *matcher_quote(Matcher *matcher, const char *statement) {
+    if (strlen(statement) <= LONGEST_QUOTE) return statement;
+    return matcher_text(matcher, "%.*s...", (int)utf8_valid_size(statement, LONGEST_QUOTE), statement);
+}
+
 void matcher_enter(Matcher *matcher, Names *names, const char *name, uint32_t value) {
+    matcher_spend(matcher, COST_OF_A_NAME + strlen(name));
     if (!names_set(names, &matcher->lasting, name, strlen(name), value)) json_fail_memory(&matcher->saved.json);
 }
 

@@ -147,6 +147,7 @@ typedef struct Matcher {
     Arena arena;
     lull_allocator lasting; /* for tables that go with the arena */
     lull_text scratch;
+    uint64_t spent;              /* see matcher_spend */
     cJSON *trees[SECTION_COUNT]; /* that the description borrows from */
 
     Names renamed, type_names, outline_names;
@@ -171,6 +172,11 @@ void matcher_free(Matcher *matcher);
 void *matcher_array(Matcher *matcher, uint32_t count, size_t size);
 const char *matcher_text(Matcher *matcher, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *matcher_keep_scratch(Matcher *matcher);
+const char *matcher_quote(Matcher *matcher, const char *statement); /* cut short if it is long */
+
+/* Counts bytes that are kept or read again. A description can name one large thing many times, so the total may be only
+ * in proportion to the text; past that, this is false and the status is LULL_LIMIT. */
+bool matcher_spend(Matcher *matcher, uint64_t bytes);
 void matcher_enter(Matcher *matcher, Names *names, const char *name, uint32_t value);
 uint32_t matcher_find(const Names *names, const char *name);
 

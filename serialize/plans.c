@@ -22,7 +22,7 @@ static const char *explain_no_partner(Matcher *matcher, const OldPoint *old) {
     return matcher_text(matcher,
                         "nothing in the new code clearly matches `%s`; keep that statement as it was, or label this "
                         "wait in a release before you change it",
-                        old->text ? old->text : old->name);
+                        matcher_quote(matcher, old->text ? old->text : old->name));
 }
 
 static const char *test_cases(Matcher *matcher, const OldPoint *old, const Point *point) {
@@ -190,8 +190,8 @@ static void want_kept(Matcher *matcher, Plan *plan) {
     const Type *kept = program_type(program, function->kept_type);
     Layout *layout = &plan->kept;
     layout->wanted = matcher_array(matcher, kept->field_count, sizeof(Wanted));
-    for (uint32_t i = 0; layout->wanted && i < kept->field_count; i++) {
-        if (scope_has_variable_in(program, scope_at(program, plan->point->command), function->kept_slots[i])) continue;
+    uint32_t in_scope = scope_count_kept(program, scope_at(program, plan->point->command), function);
+    for (uint32_t i = in_scope; layout->wanted && i < kept->field_count; i++) {
         Wanted wanted = wanted_field(&kept->fields[i], function->kept_slots[i]);
         wanted.initial = program_type(program, wanted.type)->initial;
         layout->wanted[layout->wanted_count++] = wanted;

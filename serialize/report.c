@@ -15,9 +15,11 @@ static Entry without_nulls(Entry entry) {
 }
 
 void report_add(Matcher *matcher, Entry entry) {
+    entry = without_nulls(entry);
     matcher->obstacles += is_obstacle(&entry);
-    if (!ARRAY_ADD(&matcher->arena.allocator, matcher->report, without_nulls(entry)))
-        json_fail_memory(&matcher->saved.json);
+    if (matcher_failed(matcher)) return;
+    matcher_spend(matcher, strlen(entry.name) + strlen(entry.point) + strlen(entry.reason));
+    if (!ARRAY_ADD(&matcher->arena.allocator, matcher->report, entry)) json_fail_memory(&matcher->saved.json);
 }
 
 Entry entry_about(lull_change_kind kind, uint32_t routine, const Plan *plan, const char *reason) {

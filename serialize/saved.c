@@ -72,11 +72,9 @@ const cJSON *saved_next(Saved *saved, Section section, JsonCursor *cursor) {
     return json_next(&saved->json, cursor) ? saved_parse(saved, cursor->value) : NULL;
 }
 
-static bool same_text(const char *left, const char *right) { return *left == *right && strcmp(left, right) == 0; }
-
 static uint32_t index_among(const char *text, const char *const *words) {
     for (uint32_t i = 0; words[i]; i++)
-        if (same_text(text, words[i])) return i;
+        if (same_key(text, words[i])) return i;
     return NOT_FOUND;
 }
 
@@ -119,7 +117,7 @@ bool saved_keys(Saved *saved, const cJSON *object, const char *const *keys) {
 
 const cJSON *saved_optional(const cJSON *object, const char *key) {
     const cJSON *member = object && object->type == cJSON_Object ? object->child : NULL;
-    while (member && !same_text(member->string, key)) member = member->next;
+    while (member && !same_key(member->string, key)) member = member->next;
     return member;
 }
 

@@ -59,6 +59,12 @@ typedef struct Saved {
 
 static inline bool saved_failed(const Saved *saved) { return saved->json.status != LULL_OK; }
 
+/* Keys are short and most differ at once, so this is faster than strcmp. */
+static inline bool same_key(const char *left, const char *right) {
+    while (*left && *left == *right) left++, right++;
+    return *left == *right;
+}
+
 /* head.c. saved_split finds the sections, and checks that the text is a save of a format that can be read. */
 const char *section_key(Section section);
 bool saved_split(Saved *saved, bool only_head);

@@ -122,8 +122,8 @@ void walk_shared(Walk *walk);
 bool walk_has_met_ended(const Walk *walk, Ref routine);
 void walk_routine(Walk *walk, Ref routine);
 
-/* Whether a variable that `scope` or one around it declares lives in that slot. */
-bool scope_has_variable_in(const lull_program *program, uint32_t scope, SlotId slot);
+/* How many of a function's kept variables can be seen from that scope. They are always its first ones. */
+uint32_t scope_count_kept(const lull_program *program, uint32_t scope, const Function *function);
 
 /* The entity that a routine which stands at a claim asked for. */
 Ticket routine_claim_subject(lull_world *world, Ref routine);

@@ -1,11 +1,16 @@
 /* The walk of one routine: what it waits for, and its frames. */
 #include "sim/walk.h"
 
-bool scope_has_variable_in(const lull_program *program, uint32_t scope, SlotId slot) {
-    for (; scope; scope = program->scopes.items[scope].outer)
-        if (program->scopes.items[scope].kind == SCOPE_VARIABLE && program->scopes.items[scope].slot == slot)
-            return true;
-    return false;
+uint32_t scope_count_kept(const lull_program *program, uint32_t scope, const Function *function) {
+    const Scope *scopes = program->scopes.items;
+    uint32_t count = 0, kept = program_type(program, function->kept_type)->field_count;
+    for (uint32_t at = scope; at; at = scopes[at].outer) count += scopes[at].kind == SCOPE_VARIABLE;
+    for (uint32_t at = scope; at; at = scopes[at].outer) {
+        if (scopes[at].kind != SCOPE_VARIABLE) continue;
+        if (count <= kept && function->kept_slots[count - 1] == scopes[at].slot) break;
+        count--;
+    }
+    return count;
 }
 
 /* What the blocks of a frame add up to. */
@@ -59,11 +64,8 @@ static void walk_kept(Walk *walk, Frame frame) {
     const lull_program *program = walk->world->program;
     const Type *kept = program_type(program, frame.function->kept_type);
     sink_object(walk->sink, "kept", SPREAD_RECORD);
-    for (uint32_t i = 0; i < kept->field_count; i++) {
-        SlotId slot = frame.function->kept_slots[i];
-        if (!scope_has_variable_in(program, frame.origin->scope, slot))
-            walk_value(walk, kept->fields[i].name, kept->fields[i].type, frame.slots[slot]);
-    }
+    for (uint32_t i = scope_count_kept(program, frame.origin->scope, frame.function); i < kept->field_count; i++)
+        walk_value(walk, kept->fields[i].name, kept->fields[i].type, frame.slots[frame.function->kept_slots[i]]);
     sink_close(walk->sink);
 }
 
