@@ -46,7 +46,15 @@ static bool index_until(const lull_timeline *timeline, size_t end, MomentIndex *
 }
 
 bool timeline_index(const lull_timeline *timeline, MomentIndex *index) {
-    return index_until(timeline, timeline->moments.size, index);
+    if (!index_until(timeline, timeline->moments.size, index)) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < index->count; i++) { /* an end alone is left of a lane that was dropped, and shows nothing */
+        const Moment *moment = index->items[i];
+        if (moment->kind != MOMENT_END || (count > 0 && index->items[count - 1]->routine == moment->routine))
+            index->items[count++] = moment;
+    }
+    index->count = count;
+    return true;
 }
 
 static int compare_ages(const void *first, const void *second) {

@@ -73,8 +73,15 @@ static void draw_walls(Canvas canvas, const Scene *scene) {
     }
 }
 
-SDL_Point centre_of(const SceneSim *sim) {
-    return (SDL_Point){HOUSE_X + (int)((sim->x + 0.5) * TILE), HOUSE_Y + (int)((sim->y + 0.5) * TILE)};
+SDL_Point centre_of(const Scene *scene, int index) {
+    const SceneSim *sim = &scene->sims[index];
+    SDL_Point centre = {HOUSE_X + (int)((sim->x + 0.5) * TILE), HOUSE_Y + (int)((sim->y + 0.5) * TILE)};
+    for (int i = 0; i < scene->sim_count; i++) { /* sims that share a tile make room for each other */
+        const SceneSim *other = &scene->sims[i];
+        double nearness = 1 - hypot(other->x - sim->x, other->y - sim->y);
+        if (i != index && !other->away && nearness > 0) centre.x += (int)(nearness * (i < index ? 11 : -11));
+    }
+    return centre;
 }
 
 static void draw_head(Canvas canvas, int x, int y, int index, bool is_asleep) {
@@ -99,7 +106,7 @@ void draw_person(Canvas canvas, int x, int y, int index) {
 
 static void draw_sim(Canvas canvas, const Scene *scene, int index) {
     const SceneSim *sim = &scene->sims[index];
-    SDL_Point at = centre_of(sim);
+    SDL_Point at = centre_of(scene, index);
     if (strcmp(sim->doing, "asleep") == 0)
         draw_head(canvas, at.x, at.y - 1, index, true);
     else
@@ -110,22 +117,32 @@ static void draw_sim(Canvas canvas, const Scene *scene, int index) {
     }
 }
 
-/* Under the sim, or further down if another's caption is there. */
+static bool covers_any(SDL_Rect area, const SDL_Rect *others, int count) {
+    for (int i = 0; i < count; i++)
+        if (SDL_HasIntersection(&area, &others[i])) return true;
+    return false;
+}
+
+/* Each goes under its sim, or else to the first side at which it covers no sim and no other caption. */
 static void draw_captions(Canvas canvas, const Scene *scene) {
-    SDL_Rect taken[MOST_SIMS] = {0};
+    SDL_Rect taken[2 * MOST_SIMS] = {0};
+    for (int i = 0; i < scene->sim_count; i++) {
+        SDL_Point at = centre_of(scene, i);
+        int height = i == scene->selected ? 56 : 36; /* with the gem */
+        if (!scene->sims[i].away) taken[i] = (SDL_Rect){at.x - 12, at.y + 18 - height, 24, height};
+    }
     for (int i = 0; i < scene->sim_count; i++) {
         const SceneSim *sim = &scene->sims[i];
         if (sim->away || !sim->doing[0] || strcmp(sim->doing, "walking") == 0) continue;
         const char *text = strcmp(sim->doing, "asleep") == 0 ? "z z Z" : sim->doing;
-        SDL_Point at = centre_of(sim);
         int half = tag_bounds(0, 0, text).w / 2 + 4;
-        at = (SDL_Point){SDL_clamp(at.x, half, PANEL_X - half), at.y + 36};
-        taken[i] = tag_bounds(at.x, at.y, text);
-        for (int other = 0; other < i; other++) {
-            if (!SDL_HasIntersection(&taken[i], &taken[other])) continue;
-            at.y += 28;
-            taken[i] = tag_bounds(at.x, at.y, text);
+        const SDL_Point sides[] = {{0, 36}, {half + 16, 0}, {-half - 16, 0}, {0, 64}};
+        SDL_Point sim_at = centre_of(scene, i), at = sim_at;
+        for (size_t side = 0; side < SDL_arraysize(sides); side++) {
+            at = (SDL_Point){SDL_clamp(sim_at.x + sides[side].x, half, PANEL_X - half), sim_at.y + sides[side].y};
+            if (!covers_any(tag_bounds(at.x, at.y, text), taken, 2 * MOST_SIMS)) break;
         }
+        taken[MOST_SIMS + i] = tag_bounds(at.x, at.y, text);
         tag(canvas, at.x, at.y, PAPER, INK, text);
     }
 }

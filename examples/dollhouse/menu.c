@@ -6,7 +6,7 @@
 
 static int sim_at(const Scene *scene, SDL_Point point) {
     for (int i = 0; i < scene->sim_count; i++) {
-        SDL_Point centre = centre_of(&scene->sims[i]);
+        SDL_Point centre = centre_of(scene, i);
         if (i != scene->selected && !scene->sims[i].away && hypot(point.x - centre.x, point.y - centre.y) < 18)
             return i;
     }
@@ -38,14 +38,16 @@ static void add_offers(Menu *menu, Game *game) {
 
 /* Round the centre, clockwise from the top, and inside the picture of the house. */
 static void arrange(Menu *menu) {
-    int middle_y = SDL_clamp(menu->centre.y, BAR_HEIGHT + 64, DIARY_Y - 64);
+    int middle_y = SDL_clamp(menu->centre.y, BAR_HEIGHT + 64, DIARY_Y - 64), left = 0, right = PANEL_X;
     for (int i = 0; i < menu->count; i++) {
         double angle = 6.283185307 * i / menu->count, side = sin(angle);
         int half = tag_bounds(0, 0, menu->slices[i].label).w / 2 + 4;
         int x = menu->centre.x + (fabs(side) < 0.1 ? 0 : (int)copysign(half + 16, side));
-        menu->slices[i].centre =
-            (SDL_Point){SDL_clamp(x, half, SCREEN_WIDTH - half), middle_y - (int)(44 * cos(angle))};
+        menu->slices[i].centre = (SDL_Point){x, middle_y - (int)(44 * cos(angle))};
+        left = SDL_min(left, x - half);
+        right = SDL_max(right, x + half);
     }
+    for (int i = 0; i < menu->count; i++) menu->slices[i].centre.x += PANEL_X - right - left;
 }
 
 void open_menu(Menu *menu, Game *game, SDL_Point point) {

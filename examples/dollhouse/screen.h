@@ -22,7 +22,7 @@ enum { INK = 0x2b2f3a, PAPER = 0xfbf8f0, NIGHT = 0x232839, SLATE = 0x353c54, DIM
 void draw_house(Canvas canvas, const Scene *scene);
 void draw_piece(Canvas canvas, const Piece *piece, int index);
 void draw_person(Canvas canvas, int x, int y, int index);
-SDL_Point centre_of(const SceneSim *sim);
+SDL_Point centre_of(const Scene *scene, int index);
 
 /* panels.c */
 void draw_panels(Canvas canvas, const Game *game);

@@ -196,6 +196,10 @@ START_TEST(too_many_sleepers_stay_within_the_size_too) {
     ck_assert_uint_lt(page.size, 150000);
     ASSERT_CONTAINS(page.bytes, "\"limit\":65536,\"isCut\":1,\"lacksLanes\":1");
     lull_text_free(&page);
+    ASSERT_OK(crowd.world, lull_kill(crowd.world, 2));
+    page = page_of(crowd);
+    ck_assert_ptr_null(strstr(page.bytes, "\"sleeper\",\"\",\"cancelled\""));
+    lull_text_free(&page);
     finish(crowd);
 }
 END_TEST
