@@ -56,7 +56,8 @@ static const struct Flag {
 #define FLAG_ROW(id, name, value, verbs, help) {name, value, verbs, help},
     FLAGS(FLAG_ROW)};
 
-#define LIMITS(X) X(stack_depth) X(length) X(world_bytes) X(script_bytes) X(save_bytes) X(log_bytes) X(nesting)
+#define LIMITS(X) \
+    X(stack_depth) X(length) X(world_bytes) X(script_bytes) X(save_bytes) X(log_bytes) X(nesting) X(settle_steps)
 #define LIMIT_NAME(name) " " #name
 #define LIMIT_ROW(name) {#name "=", &limits->name},
 

@@ -15,6 +15,7 @@ static void report_skipped(Matcher *matcher, const Plan *plan) {
     const Point *first = &matcher->program->points.items[plan->outline->successor->first_point];
     for (const Point *point = first; point < plan->point; point++) {
         if (!point->can_pause || plan->outline->taken[point - first]) continue;
+        plan->outline->taken[point - first] = true; /* so that it is said once */
         const char *reason = matcher_text(matcher, "the new `%s` comes before it, and counts as done",
                                           matcher_quote(matcher, point->text ? point->text : point->name));
         report_add(matcher, entry_about(LULL_CHANGE_SKIPPED, 0, plan, reason));

@@ -43,7 +43,7 @@ static bool misfit_type(Loader *loader, const OldType *old, TypeId type) {
 
 /* After the store has refused to make something. */
 static bool fail_to_make(Loader *loader, const cJSON *item) {
-    if (!loader_failed(loader)) loader_fail_limit(loader, item, "length", loader->world->limits.length);
+    if (!loader_failed(loader)) loader_fail_limit(loader, item, "length", world_store(loader->world)->longest);
     return false;
 }
 
@@ -132,7 +132,8 @@ static bool load_shared(Loader *loader, const OldType *old, TypeId type, const c
     if (index >= loader->shared.count) return saved_fail(saved, item, "\"shared\" has no entry %" PRIu32, index);
     const OldType *has = loader->shared.items[index].type;
     if (has != old && !matcher_spend(&loader->matcher, (uint64_t)old->size)) return false;
-    if (has != old && (has->size != old->size || memcmp(has->name, old->name, (size_t)old->size) != 0))
+    if (has != old &&
+        (has->kind != old->kind || has->size != old->size || memcmp(has->name, old->name, (size_t)old->size) != 0))
         return saved_fail(saved, item, "expected a %.*s, but that entry is a %s", old->size, old->name, has->name);
     const Conversion *conversion = convert_shared(loader, index, type);
     if (!conversion || loader_failed(loader)) return false;
@@ -179,7 +180,8 @@ static bool make_value(Loader *loader, const OldType *old, TypeId type, const cJ
     }
     if (old->kind != kind) return misfit_type(loader, old, type);
     if (item->type == cJSON_NULL && (kind == LULL_ENTITY || kind == LULL_ROUTINE || kind == LULL_FUNCTION)) return true;
-    if (old->layout && old->successor != type) return misfit_type(loader, old, type);
+    bool is_declared = kind == LULL_ENUM || kind == LULL_RECORD || kind == LULL_ENTITY;
+    if (is_declared && old->successor != type) return misfit_type(loader, old, type);
     switch (kind) {
     case LULL_FLOAT: return json_to_float(item, &value->f) || saved_fail(saved, item, "expected a float");
     case LULL_BOOL: value->bits = saved_bool(saved, item); return true;

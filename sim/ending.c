@@ -77,7 +77,7 @@ static void mark_cancelled(Routine *routine) {
 }
 
 static void mark_failed(lull_world *world, Routine *routine) {
-    world_report_fault(world, &routine->fiber);
+    world_report_fault(world, &routine->fiber, routine->flags & ENDS_FAILED);
     flags_clear(routine, ENDS_CANCELLED | CANCEL_PENDING);
     flags_set(routine, ENDS_FAILED);
 }
@@ -152,7 +152,10 @@ Step routine_fault(lull_world *world, Ref routine) {
     Store *store = world_store(world);
     Routine *failing = routine_edit(world, routine);
     mark_failed(world, failing);
-    if (!(failing->flags & WAS_REFILLED)) store->steps = store->copies = world->budget;
+    if (!(failing->flags & WAS_REFILLED)) {
+        world->settle_steps -= world->budget - store->steps;
+        store->steps = store->copies = world->budget;
+    }
     flags_set(failing, WAS_REFILLED);
     leave_point(world, routine);
     return unwind(world, routine, true);

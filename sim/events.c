@@ -59,13 +59,15 @@ const Origin *fault_origin(lull_world *world, const Fiber *fiber) {
     return written_by_lull && caller.slots ? caller.origin : frame.origin;
 }
 
-static void describe_stack(lull_world *world, const Fiber *fiber, lull_text *text) {
+/* Finding the outer frames means walking them all, and each frame's cleanup can fault. So only a first fault does. */
+static void describe_stack(lull_world *world, const Fiber *fiber, uint32_t outer_frames, lull_text *text) {
     const Store *store = world_store(world);
     uint32_t index = 0;
     for (Frame frame = frame_innermost(store, fiber); frame.slots; frame = frame_caller(store, fiber, frame), index++) {
-        if (index >= INNER_FRAMES_SHOWN && fiber->depth - index > OUTER_FRAMES_SHOWN) {
+        if (index >= INNER_FRAMES_SHOWN && fiber->depth - index > outer_frames) {
             if (index == INNER_FRAMES_SHOWN)
-                text_printf(text, "  ... %" PRIu32 " more\n", fiber->depth - INNER_FRAMES_SHOWN - OUTER_FRAMES_SHOWN);
+                text_printf(text, "  ... %" PRIu32 " more\n", fiber->depth - INNER_FRAMES_SHOWN - outer_frames);
+            if (!outer_frames) break;
             continue;
         }
         text_printf(text, "  in %s", frame.function->name);
@@ -76,13 +78,13 @@ static void describe_stack(lull_world *world, const Fiber *fiber, lull_text *tex
     }
 }
 
-void world_report_fault(lull_world *world, const Fiber *fiber) {
+void world_report_fault(lull_world *world, const Fiber *fiber, bool has_faulted_before) {
     Store *store = world_store(world);
     if (!(world->heard & LULL_FAULTED)) return;
     /* A listener's own calls may fault, so the cause is moved out of their way. */
     lull_text cause = store->fault, stack = {.allocator = world->allocator};
     store->fault = stack;
-    describe_stack(world, fiber, &stack);
+    describe_stack(world, fiber, has_faulted_before ? 0 : OUTER_FRAMES_SHOWN, &stack);
     if (cause.failed || stack.failed) store->heap.exhausted = true;
     const Origin *origin = fault_origin(world, fiber);
     world_tell(world, (lull_event){.kind = LULL_FAULTED,

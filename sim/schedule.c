@@ -54,24 +54,36 @@ static bool may_run(lull_world *world, Routine *routine, Ticket ticket) {
 }
 
 /* `wait N ticks` is by far the commonest pause, so its usual case is done here. */
-static inline bool try_plain_wait(lull_world *world, Routine *routine, Ticket ticket, const Command *command) {
+static inline bool try_plain_wait(lull_world *world, const Dial *dial, Routine *routine, Ticket ticket, const Command *command) {
     unsigned flags = routine->flags;
     if (command->op != OP_WAIT_TICKS || flags & (CANCEL_PENDING | KILL_PENDING) || routine->priority) return false;
     int64_t ticks = command->a ? fiber_slots(world_store(world), &routine->fiber)[command->a].i : command->k.i;
-    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || !timer_try_plain(world, routine, ticket, ticks)) return false;
+    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || !timer_try_plain(world_heap(world), dial, routine, ticket, ticks)) return false;
     routine->flags = (uint16_t)((flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
     routine->phase = PHASE_WAITING;
     return true;
 }
 
-static inline void run_until_pause(lull_world *world, Routine *routine, Ticket ticket, Step step) {
+/* A million routines could each use a whole budget. Once a settle has run far too long, each gets just enough for
+ * ordinary work, so that it is the greedy ones that fault. */
+enum { RATION = 1000, STEPS_PER_COPY = 128 };
+
+static NOT_INLINED void start_rationing(lull_world *world) {
+    world->settle_steps = INT64_MAX;
+    world_store(world)->rationed = world->budget > RATION;
+    if (world->budget > RATION) world->budget = RATION;
+}
+
+static inline void run_until_pause(lull_world *world, const Dial *dial, Routine *routine, Ticket ticket, Step step) {
     Store *store = world_store(world);
+    int64_t given = store->steps;
     while (step == STEP_ON) {
         const Command *command = machine_run(&world->machine, &routine->fiber);
-        bool plain = command && try_plain_wait(world, routine, ticket, command);
+        bool plain = command && try_plain_wait(world, dial, routine, ticket, command);
         fiber_mark_stack(store, &routine->fiber);
         step = plain ? STEP_PAUSED : turn_carry_out(world, ticket_ref(ticket), command);
     }
+    if (UNLIKELY((world->settle_steps -= given - store->steps) < 0)) start_rationing(world);
     if (step != STEP_PAUSED) return;
     routine->steps = store->steps > 0 ? (uint32_t)store->steps : 0;
     routine->copies = store->copies > 0 ? (uint32_t)store->copies : 0;
@@ -85,7 +97,7 @@ static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket
     world->running = ticket_ref(ticket);
     routine->phase = PHASE_RUNNING;
     bool fresh = routine_open_budget(world, routine) || world->limits.budget == LULL_UNLIMITED;
-    store->steps = (fresh ? world->budget : routine->steps) - 1;
+    store->steps = (fresh || routine->steps > world->budget ? world->budget : routine->steps) - 1;
     store->copies = fresh ? world->budget : routine->copies;
 }
 
@@ -100,14 +112,16 @@ static NOT_INLINED Step begin_listed_turn(lull_world *world, Routine *routine, T
 static inline void give_turn(lull_world *world, Ticket ticket) {
     Routine *routine = heap_at(world_heap(world), ticket_ref(ticket));
     if (routine->fiber.id != ticket_id(ticket)) return;
+    const Group *group = &world->groups[routine->group];
+    Dial dial = dial_of(world, group);
     /* Only a plain timer puts a ticket on the list without saying so in the routine. */
-    bool simply_due = !(routine->flags & IS_LISTED) && !world->groups[routine->group].paused;
+    bool simply_due = !(routine->flags & IS_LISTED) && !group->paused;
     heap_mark(world_heap(world), ticket_ref(ticket), sizeof(Routine));
     if (simply_due) {
         flags_clear(routine, HAS_TIMER);
         begin_turn(world, routine, ticket);
     }
-    run_until_pause(world, routine, ticket, simply_due ? STEP_ON : begin_listed_turn(world, routine, ticket));
+    run_until_pause(world, &dial, routine, ticket, simply_due ? STEP_ON : begin_listed_turn(world, routine, ticket));
 }
 
 static void run_all_ready(lull_world *world) {
@@ -138,10 +152,14 @@ void schedule_settle(lull_world *world) {
     world_drop_query_result(world);
     world->busy++;
     state->settle++;
+    world->settle_steps = (int64_t)world->limits.settle_steps;
+    store->all_copies = world->settle_steps / STEPS_PER_COPY;
     run_all_ready(world);
     state->settle++;
     state->taken = state->run.count = state->families.count = 0;
-    store->steps = store->copies = INT64_MAX;
+    store->steps = store->copies = store->all_copies = INT64_MAX;
+    store->rationed = false;
+    world->budget = world_whole_budget(world);
     world->running = 0;
     world->busy--;
     if (store->heap.exhausted) return;

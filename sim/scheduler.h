@@ -86,7 +86,7 @@ void routines_cancel_doomed(lull_world *world);
 void routines_disown(lull_world *world, Ref ring); /* dooms all in a ring of owned routines, and empties it */
 
 /* events.c */
-void world_report_fault(lull_world *world, const Fiber *fiber);
+void world_report_fault(lull_world *world, const Fiber *fiber, bool has_faulted_before);
 void world_report_end(lull_world *world, Ref routine, const Function *function, TypeId type, Slot result);
 const Origin *fault_origin(lull_world *world, const Fiber *fiber);
 

@@ -78,6 +78,7 @@ typedef struct Ties {
     TypeId received_type;
     Woken woken;
     uint32_t choice;
+    Ref last_wait; /* the end of `waits`, unless that is 0 */
 } Ties;
 
 typedef enum Phase {

@@ -2,6 +2,8 @@
 #include "sim/timers.h"
 #include <math.h>
 
+enum { FRAMES_PER_STEP = 32 };
+
 static Slot *slots_of(lull_world *world, const Routine *routine) {
     return fiber_slots(world_store(world), &routine->fiber);
 }
@@ -48,11 +50,17 @@ void deadline_await(lull_world *world, Ref routine, int64_t deadline, bool in_se
     wait_for_tick(world, routine, sleeper->wake);
 }
 
+/* For a routine with a cancel pending, which pays for the look through its frames. */
+static bool holds_cancel_back(lull_world *world, Ref routine) {
+    world_store(world)->steps -= routine_at(world, routine)->fiber.depth / FRAMES_PER_STEP;
+    return routine_is_protected(world, routine);
+}
+
 Step turn_meet_requests(lull_world *world, Ref routine) {
     Routine *running = routine_edit(world, routine);
     flags_clear(running, HAS_DEADLINE);
     if (running->flags & KILL_PENDING) return routine_stop(world, routine);
-    if (running->flags & CANCEL_PENDING && !routine_is_protected(world, routine))
+    if (running->flags & CANCEL_PENDING && !holds_cancel_back(world, routine))
         return routine_deliver_cancel(world, routine);
     return STEP_PAUSED;
 }
@@ -106,7 +114,7 @@ static Step carry_out(lull_world *world, Ref routine, const Command *command) {
     case OP_WAIT_CASES: return select_carry_out(world, routine, command);
     case OP_SHIELD:
         if ((running->flags & (CANCEL_PENDING | KILL_PENDING)) != CANCEL_PENDING) return STEP_ON;
-        return routine_is_protected(world, routine) ? STEP_ON : routine_deliver_cancel(world, routine);
+        return holds_cancel_back(world, routine) ? STEP_ON : routine_deliver_cancel(world, routine);
     case OP_UNWIND: return routine_unwind(world, routine);
     default: return service_carry_out(world, routine, frame, command) ? STEP_ON : STEP_FAULT;
     }

@@ -7,12 +7,11 @@ static bool wait_in_ring(lull_world *world, Link link) {
     Ref made = ties ? link_new(world, link, 0) : 0;
     if (!made) return false;
     routine_edit(world, link.routine)->phase = PHASE_WAITING;
-    Ref last = ties->waits;
-    while (last && link_at(world, last)->sibling) last = link_at(world, last)->sibling;
-    if (last)
-        cell_set(world, last + (Ref)offsetof(Link, sibling), made);
+    if (ties->waits)
+        cell_set(world, ties->last_wait + (Ref)offsetof(Link, sibling), made);
     else
         ties->waits = made;
+    ties->last_wait = made;
     return true;
 }
 

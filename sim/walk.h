@@ -120,7 +120,7 @@ void walk_value(Walk *walk, const char *key, TypeId type, Slot value);
 void walk_fields(Walk *walk, const char *key, Spread spread, const Field *fields, uint32_t count, const Slot *values);
 void walk_shared(Walk *walk);
 bool walk_has_met_ended(const Walk *walk, Ref routine);
-void walk_routine(Walk *walk, Ref routine);
+void walk_routine(Walk *walk, Ref ref);
 
 /* How many of a function's kept variables can be seen from that scope. They are always its first ones. */
 uint32_t scope_count_kept(const lull_program *program, uint32_t scope, const Function *function);

@@ -97,7 +97,7 @@ static lull_status make(lull_program *program, const lull_world_options *options
     world->program = program_retain(program);
     world->allocator = world->message.allocator = options->allocator;
     world->limits = limits_with_defaults(&options->limits);
-    world->budget = world->limits.budget == LULL_UNLIMITED ? INT64_MAX : (int64_t)world->limits.budget;
+    world->budget = world_whole_budget(world);
     world->user = options->user;
     world->machine.code = program->code.items;
     world->machine.deepest = (uint32_t)world->limits.stack_depth;

@@ -28,7 +28,8 @@ struct lull_world {
     Ref cells;        /* of the global signals and queues */
     lull_allocator allocator;
     lull_limits limits;
-    int64_t budget; /* the limit, as a number to count down from */
+    int64_t budget;       /* the limit, as a number to count down from; less while the store is `rationed` */
+    int64_t settle_steps; /* left in this settle */
     void *user;
     lull_text message;
 
@@ -45,6 +46,10 @@ static inline Store *world_store(lull_world *world) { return &world->machine.sto
 static inline Heap *world_heap(lull_world *world) { return &world->machine.store.heap; }
 static inline const void *world_at(const lull_world *world, Ref ref) {
     return heap_at(&world->machine.store.heap, ref);
+}
+
+static inline int64_t world_whole_budget(const lull_world *world) {
+    return world->limits.budget == LULL_UNLIMITED ? INT64_MAX : (int64_t)world->limits.budget;
 }
 
 /* world.c: public calls start and end with these. */

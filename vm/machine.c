@@ -254,7 +254,7 @@ dispatch:
         SAVE_POSITION();
         REQUIRE(call_back(machine, fiber, frame, &store->program->sites.items[N]));
         NEXT();
-    COMMAND(FAIL): store_fault(store, "%s", string_at(store, A)->bytes); goto fault;
+    COMMAND(FAIL): fault_with_message(store, A); goto fault;
 
     COMMAND(TICK): A.i = *machine->tick; NEXT();
     COMMAND(GET_GLOBAL): A = machine->globals[N]; NEXT();

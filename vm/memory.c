@@ -100,8 +100,13 @@ static uint64_t limit(uint64_t stated, uint64_t usual, uint64_t most) {
 lull_limits limits_with_defaults(const lull_limits *limits) {
     const uint64_t mebibyte = 1 << 20;
     lull_limits stated = limits ? *limits : (lull_limits){0};
+    const uint64_t usual_budget = 1000000, budget = limit(stated.budget, usual_budget, UINT32_MAX);
     return (lull_limits){
-        .budget = stated.budget == LULL_UNLIMITED ? LULL_UNLIMITED : limit(stated.budget, 1000000, UINT32_MAX),
+        .budget = stated.budget == LULL_UNLIMITED ? LULL_UNLIMITED : budget,
+        .settle_steps =
+            stated.budget == LULL_UNLIMITED
+                ? INT64_MAX
+                : limit(stated.settle_steps, (budget > usual_budget ? budget : usual_budget) * 1000, INT64_MAX),
         .stack_depth = limit(stated.stack_depth, 10000, INT32_MAX),
         .length = limit(stated.length, 1 << 24, 1 << 28),
         .world_bytes = limit(stated.world_bytes, 2048 * mebibyte, 4095 * mebibyte),

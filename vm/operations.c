@@ -4,6 +4,8 @@
 #include "vm/text.h"
 #include <inttypes.h>
 
+enum { LONGEST_FAULT = 4096 }; /* in bytes; deferred blocks can fail without any budget */
+
 static const Operand *operands_of(const Store *store, const Command *command) {
     return command->c ? &store->program->operands.items[command->k.bits] : NULL;
 }
@@ -50,7 +52,7 @@ bool operate_format(Store *store, Slot *frame, const Command *command) {
         printed = value_print(store, operands[i].type, frame[operands[i].slot], operands[i].decimals, text);
     if (text->failed) store->heap.exhausted = true;
     Slot string;
-    if (!printed || !store_spend(store, text->size / BYTES_PER_STEP) ||
+    if (!store_spend(store, text->size / BYTES_PER_STEP) || !printed ||
         !string_new(store, text->bytes, text->size, &string))
         return false;
     for (uint32_t i = 0; i < command->c; i++) empty_taken(store, frame, &operands[i]);
@@ -113,6 +115,12 @@ bool fault_field(Store *store, const Command *command, Ticket entity) {
     if (!entity) return store_fault(store, "cannot use the field `%s` of none", field);
     return store_fault(store, "cannot use the field `%s` of %s#%" PRIu32 ", which was destroyed", field, type->name,
                        ticket_id(entity));
+}
+
+void fault_with_message(Store *store, Slot message) {
+    const String *text = string_at(store, message);
+    size_t shown = utf8_valid_size(text->bytes, text->size < LONGEST_FAULT ? text->size : LONGEST_FAULT);
+    store_fault(store, "%.*s%s", (int)shown, text->bytes, shown < text->size ? "..." : "");
 }
 
 bool fault_conversion(Store *store, double number) {

@@ -21,6 +21,7 @@ void operate_enter(Store *store, Slot *frame, const Command *command, Slot *call
 bool operate_prepare_call(Machine *machine, Fiber *fiber, uint64_t slots);
 
 bool fault_field(Store *store, const Command *command, Ticket entity);
+void fault_with_message(Store *store, Slot message);
 bool fault_conversion(Store *store, double number);
 
 #endif

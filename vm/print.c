@@ -53,9 +53,16 @@ static bool print_map(Store *store, const Type *type, Slot value, lull_text *tex
     return true;
 }
 
+/* A script's text is paid for when it is whole, but is given up as soon as the budget could not pay. */
+static bool can_afford(Store *store, const lull_text *text, size_t more) {
+    uint64_t steps = (text->size + more) / BYTES_PER_STEP;
+    return text != &store->scratch || !steps || (int64_t)steps <= store->steps || store_spend(store, steps);
+}
+
 bool value_print(Store *store, TypeId type, Slot value, uint32_t decimals, lull_text *text) {
     const lull_program *program = store->program;
     const Type *described = program_type(program, type);
+    if (!can_afford(store, text, type == TYPE_STRING ? string_at(store, value)->size : 0)) return false;
     switch (described->kind) {
     case LULL_NONE: text_put(text, "none"); break;
     case LULL_INT:

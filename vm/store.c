@@ -10,6 +10,7 @@ bool store_init(Store *store, const lull_program *program, const lull_allocator 
                      .longest = (uint32_t)limits->length,
                      .steps = INT64_MAX,
                      .copies = INT64_MAX,
+                     .all_copies = INT64_MAX,
                      .fault.allocator = *allocator,
                      .scratch.allocator = *allocator};
     return heap_init(&store->heap, allocator, limits->world_bytes, constants);
@@ -32,13 +33,19 @@ bool store_fault(Store *store, const char *format, ...) {
 
 bool store_spend(Store *store, uint64_t steps) {
     store->steps -= (int64_t)steps;
-    return store->steps >= 0 || store_fault(store, "the budget of steps is used up: too much work without a wait");
+    return store->steps >= 0 ||
+           store_fault(store, "the budget of steps is used up: %s",
+                       store->rationed ? "the routines of this settle have together passed the limit settle_steps"
+                                       : "too much work without a wait");
 }
 
 /* Scripts cannot tell whether a value is shared, so copies have a budget of their own that only a runaway reaches. */
 bool store_spend_on_copy(Store *store, uint64_t items) {
+    if (items < ITEMS_MOVED_PER_STEP) return true;
     store->copies -= (int64_t)(items / ITEMS_MOVED_PER_STEP);
-    return store->copies >= 0 || store_fault(store, "the budget is used up: too many large copies without a wait");
+    store->all_copies -= (int64_t)(items / ITEMS_MOVED_PER_STEP);
+    return (store->copies >= 0 && store->all_copies >= 0) ||
+           store_fault(store, "the budget is used up: too many large copies without a wait");
 }
 
 bool store_allows_length(Store *store, uint64_t length, const char *of_what) {

@@ -1,5 +1,6 @@
 /* Types that are made from others, their defaults, and the check that keeps every value shallow and free of cycles. */
 #include "vm/draft.h"
+#include <string.h>
 
 /* The types of the values inside one of this type. Entities and functions are references, and hold none. */
 static uint32_t part_count(const Type *type) {
@@ -54,7 +55,18 @@ static TypeId intern(Draft *draft, Type type, lull_text *name, bool *made) {
 
 static const char *name_of(const Draft *draft, TypeId type) { return program_type(draft->program, type)->name; }
 
+/* A literal makes a type without writing it out, so a short script could otherwise make any number of long names. */
+static bool can_be_item(Draft *draft, TypeId type) {
+    enum { LONGEST_TYPE = 8192 };
+    if (memchr(name_of(draft, type), '\0', LONGEST_TYPE + 1)) return true;
+    draft_problem(draft, draft->checks->location, "the type of these items is longer than the limit of %d characters",
+                  LONGEST_TYPE);
+    draft->past_limit = true;
+    return false;
+}
+
 TypeId type_list(Draft *draft, TypeId item) {
+    if (!can_be_item(draft, item)) return TYPE_VOID;
     lull_text name = {.allocator = draft->allocator};
     bool made;
     text_printf(&name, "list<%s>", name_of(draft, item));
@@ -62,6 +74,7 @@ TypeId type_list(Draft *draft, TypeId item) {
 }
 
 TypeId type_map(Draft *draft, TypeId key, TypeId value) {
+    if (!can_be_item(draft, value)) return TYPE_VOID;
     lull_text name = {.allocator = draft->allocator};
     bool made;
     text_printf(&name, "map<%s, %s>", name_of(draft, key), name_of(draft, value));

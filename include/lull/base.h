@@ -75,7 +75,8 @@ typedef struct lull_limits {
     uint64_t save_bytes;   /* 1 GiB */
     uint64_t log_bytes;    /* 256 MiB */
     uint64_t nesting;      /* of blocks, expressions, types and imports; 200, and at most 400 */
-    uint64_t reserved[8];
+    uint64_t settle_steps; /* of all routines in one settle, past which each has only 1,000; 1,000 budgets or 10^9 */
+    uint64_t reserved[7];
 } lull_limits;
 
 /* Text that Lull appends to. Start from {0}, and end with lull_text_free. */
