@@ -106,7 +106,7 @@ typedef struct ShellResult {
 /* The command can say "$LULL" for the lull command, "$SOURCE" for the source tree and "$BUILD" for the build folder. */
 ShellResult run_shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Sets this process's locale to German, which writes 1,5. It is compiled into the working directory. */
+/* Sets this process's locale to German, which writes 1,5. */
 void use_german_locale(void);
 
 /* ---- Chance ---- */

@@ -107,10 +107,10 @@ ShellResult run_shell(const char *format, ...) {
 }
 
 void use_german_locale(void) {
-    ShellResult made = run_shell("mkdir -p locales && localedef -i de_DE -f ISO-8859-1 locales/de_DE");
+    /* Tests run side by side, so the folder appears by a rename, which only the first of them wins. */
+    ShellResult made = run_shell("cd \"$BUILD\" && mkdir -p locales && cd locales && [[ ! -d de_DE ]] || exit 0;"
+                                 "localedef -i de_DE -f ISO-8859-1 ./$$ && { mv -T $$ de_DE || rm -r $$; }");
     ck_assert_msg(made.status == 0, "cannot compile a German locale (Debian: locales): %.2000s", made.err);
-    char *folder = realpath("locales", NULL);
-    ck_assert(folder && setenv("LOCPATH", folder, 1) == 0 && setlocale(LC_ALL, "de_DE"));
-    free(folder);
+    ck_assert(setenv("LOCPATH", LULL_BINARY_DIR "/locales", 1) == 0 && setlocale(LC_ALL, "de_DE"));
     ck_assert_str_eq(localeconv()->decimal_point, ",");
 }
