@@ -143,12 +143,10 @@ void entity_destroy(lull_world *world, Ticket entity) {
     routines_disown(world, ticket_ref(entity) + (Ref)offsetof(Entity, owned));
     if (gone->holder) keep_and_doom(world, entity, gone->holder);
     dismiss_waiters(world, entity, ticket_ref(entity) + (Ref)offsetof(Entity, line));
-    for (uint32_t i = 0; i < program->signals.count; i++)
-        if (program->signals.items[i].entity == gone->object.type)
-            dismiss_waiters(world, entity, channel_cell(world, &program->signals.items[i], entity));
-    for (uint32_t i = 0; i < program->queues.count; i++)
-        if (program->queues.items[i].entity == gone->object.type)
-            dismiss_actions(world, entity, queue_find(world, i, entity));
+    for (uint32_t i = type_of(world, entity)->first_signal; i != NOT_FOUND; i = program->signals.items[i].next)
+        dismiss_waiters(world, entity, channel_cell(world, &program->signals.items[i], entity));
+    for (uint32_t i = type_of(world, entity)->first_queue; i != NOT_FOUND; i = program->queues.items[i].next)
+        dismiss_actions(world, entity, queue_find(world, i, entity));
 
     /* The ring grows as it is walked, and so reaches what they own to any depth. */
     for (Ref at = gone->keepers; at; at = ring_next(world, at))

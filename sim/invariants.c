@@ -69,8 +69,9 @@ const char *queue_flaw(const lull_world *world, Ref ref) {
 
 static const char *flaw_in_queues_of(const lull_world *world, TypeId type, Ticket entity) {
     const char *flaw = NULL;
-    for (uint32_t i = 0; i < world->program->queues.count && !flaw; i++)
-        if (world->program->queues.items[i].entity == type) flaw = queue_flaw(world, queue_find(world, i, entity));
+    const Channel *queues = world->program->queues.items;
+    for (uint32_t i = program_type(world->program, type)->first_queue; i != NOT_FOUND && !flaw; i = queues[i].next)
+        flaw = queue_flaw(world, queue_find(world, i, entity));
     return flaw;
 }
 

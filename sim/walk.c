@@ -149,8 +149,8 @@ static void walk_queue(Walk *walk, uint32_t index, Ticket entity) {
 
 static void walk_queues_of(Walk *walk, TypeId type, Ticket entity) {
     const lull_program *program = walk->world->program;
-    for (uint32_t i = 0; i < program->queues.count; i++)
-        if (program->queues.items[i].entity == type) walk_queue(walk, i, entity);
+    for (uint32_t i = program_type(program, type)->first_queue; i != NOT_FOUND; i = program->queues.items[i].next)
+        walk_queue(walk, i, entity);
 }
 
 static void walk_queues(Walk *walk) {

@@ -145,8 +145,24 @@ static void check_call_point(const Linker *linker, Point *point) {
     }
 }
 
+static void chain_channels(lull_program *program) {
+    Type *types = program->types.items;
+    for (uint32_t i = 0; i < program->types.count; i++) types[i].first_signal = types[i].first_queue = NOT_FOUND;
+    for (uint32_t i = program->signals.count; i--;) {
+        Channel *signal = &program->signals.items[i];
+        signal->next = types[signal->entity].first_signal;
+        types[signal->entity].first_signal = i;
+    }
+    for (uint32_t i = program->queues.count; i--;) {
+        Channel *queue = &program->queues.items[i];
+        queue->next = types[queue->entity].first_queue;
+        types[queue->entity].first_queue = i;
+    }
+}
+
 void draft_link(Draft *draft) {
     lull_program *program = draft->program;
+    if (!draft->problem_count) chain_channels(program);
     uint32_t use_count = draft->checks->uses.count;
     bool is_whole = draft->problem_count == 0; /* else a wait may be missing from the code */
     Linker linker = {.draft = draft, .program = program, .uses = draft->checks->uses.items};

@@ -35,9 +35,10 @@ typedef struct Type {
     TypeId key, item;       /* a map's key; a list's item, a map's value or a function's result */
     Field *fields;          /* of a record or entity; an enum's members; a function type's parameters */
     uint32_t field_count;
-    uint32_t cell_count; /* an entity's signals and queues */
-    Names members;       /* its fields, signals and queues */
-    Slot initial;        /* the default value */
+    uint32_t cell_count;                /* an entity's signals and queues */
+    uint32_t first_signal, first_queue; /* an entity's, or in TYPE_VOID the global ones; see Channel.next */
+    Names members;                      /* its fields, signals and queues */
+    Slot initial;                       /* the default value */
     Location location;
 } Type;
 
@@ -47,6 +48,7 @@ typedef struct Channel {
     TypeId entity;  /* that it belongs to, or TYPE_VOID if it is global */
     TypeId carries; /* a signal's value, or TYPE_VOID */
     uint32_t cell;  /* a signal's or queue's place among the cells of its entity or of the world */
+    uint32_t next;  /* the following one of its kind and `entity`, or NOT_FOUND */
     Location location;
 } Channel;
 

@@ -145,6 +145,19 @@ START_TEST(kept_variables_cost_their_number_and_no_more) {
     test_world_free(test);
 }
 
+START_TEST(an_entity_costs_its_own_signals_and_queues_and_not_those_of_others) {
+    char *source = script_of("fn main() {\n"
+                             "  for i in 0..400_000 { destroy(new T1()) }\n"
+                             "  var last = new T20000(); var action = push main() to last.q\n"
+                             "  destroy(last); print(status(action))\n"
+                             "}\n",
+                             "entity T$ { signal s, queue q }\n", 20000, "");
+    TestWorld *test = started(source, (lull_limits){0});
+    ASSERT_SAME_TEXT(test->output.bytes, "cancelled\n");
+    test_reload(test->world);
+    test_world_free(test);
+}
+
 /* Frees the source. */
 static void assert_not_built(char *source, const char *part) {
     lull_builder *builder = builder_of_script(source);
@@ -220,6 +233,7 @@ Suite *suite(void) {
                     a_value_that_shares_its_parts_costs_what_it_holds,
                     looking_for_a_shield_far_down_the_stack_is_paid_for, faults_in_cleanup_cost_little_each,
                     a_select_costs_its_cases_and_no_more, kept_variables_cost_their_number_and_no_more,
+                    an_entity_costs_its_own_signals_and_queues_and_not_those_of_others,
                     what_is_repeated_for_each_use_may_not_be_long, a_save_cannot_make_matching_quadratic,
                     a_long_statement_is_quoted_in_short);
 }
