@@ -9,6 +9,7 @@
 #include "sim/random_program.h"
 #include "support/support.h"
 #include "vm/text.h"
+#include <assert.h>
 #include <string.h>
 
 enum { FUNCTIONS = 5, MOST_VARIABLES = 256, DEEPEST_BLOCK = 3, DEEPEST_EXPRESSION = 2 };
@@ -185,7 +186,7 @@ static void put_block(Grower *grower, char kind) {
 }
 
 static void declare(Grower *grower, Local local) {
-    ck_assert_int_lt(grower->local_count, MOST_VARIABLES);
+    assert(grower->local_count < MOST_VARIABLES); /* not Check's, since the fuzzers use this too */
     grower->locals[grower->local_count++] = local;
 }
 

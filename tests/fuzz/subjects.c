@@ -1,0 +1,65 @@
+/* The programs of the kept samples and some random ones, each also as it might be after an edit. */
+#include "fuzz/fuzz.h"
+#include "sim/random_program.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static lull_text read_sample(size_t index, const char *extension) {
+    static const char *const names[SAMPLE_SUBJECTS] = {"values", "waits", "queues", "host"};
+    lull_text path = {0}, text = {0};
+    text_printf(&path, "%s/saves/samples/%s.%s", LULL_SOURCE_DIR, names[index], extension);
+    REQUIRE(lull_read_file(path.bytes, LULL_SAVE_FILE, NULL, &text, NULL) == LULL_OK, path.bytes);
+    lull_text_free(&path);
+    return text;
+}
+
+/* Makes those of the edits that leave a script that compiles. */
+static lull_program *compile_edited(lull_text *source) {
+    static const char *const edits[][2] = {{"wait 1 tick", "wait 2 ticks"},
+                                           {"defer {", "shield {"},
+                                           {"shield {", "defer {"},
+                                           {"loop {", "loop { await none;"},
+                                           {": int", ": float"},
+                                           {"entity Sim {", "entity Sim { extra: int = 3,"},
+                                           {"fn main", "version 9\nfn upgraded(from: int) { wait 1s }\nfn main"}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        const char *at = strstr(source->bytes, edits[i][0]);
+        if (!at) continue;
+        lull_text edited = {0};
+        text_printf(&edited, "%.*s%s%s", (int)(at - source->bytes), source->bytes, edits[i][1],
+                    at + strlen(edits[i][0]));
+        lull_program *program = fuzz_compile(edited.bytes, edited.size);
+        lull_text_free(program ? source : &edited);
+        if (program) *source = edited;
+        lull_program_free(program);
+    }
+    return fuzz_compile(source->bytes, source->size);
+}
+
+static Subject make_subject(size_t index) {
+    lull_text source = {0};
+    char *grown = index < SAMPLE_SUBJECTS ? NULL : random_program(index);
+    if (grown)
+        text_put(&source, grown);
+    else
+        source = read_sample(index, "lull");
+    Subject subject = {.program = fuzz_compile(source.bytes, source.size)};
+    subject.edited = compile_edited(&source);
+    REQUIRE(subject.program && subject.edited, source.bytes);
+    lull_world *world = fuzz_world(subject.program);
+    lull_start(world);
+    lull_tick(world, 5);
+    subject.save = grown ? fuzz_save(world) : read_sample(index, "json");
+    lull_world_free(world);
+    lull_text_free(&source);
+    free(grown);
+    return subject;
+}
+
+const Subject *subject_for(uint8_t first_byte) {
+    static Subject subjects[SUBJECT_COUNT];
+    size_t index = (uint8_t)(first_byte - 'A') % SUBJECT_COUNT;
+    if (!subjects[index].program) subjects[index] = make_subject(index);
+    return &subjects[index];
+}
