@@ -256,7 +256,7 @@ bool json_to_float(const cJSON *item, double *value) {
     }
     const char *const words[] = {"nan", "inf", "-inf", "-0.0"};
     const double values[] = {(double)NAN, (double)INFINITY, -(double)INFINITY, -0.0};
-    for (size_t i = 0; cJSON_IsString(item) && i < COUNT_OF(words); i++) {
+    for (size_t i = 0; item && item->type == cJSON_String && i < COUNT_OF(words); i++) {
         if (strcmp(item->valuestring, words[i]) != 0) continue;
         *value = values[i];
         return true;

@@ -44,7 +44,13 @@ static void read_save(Loader *loader, const lull_world *like, const char *bytes,
         json_fail_memory(&saved->json);
         return;
     }
+
+    /* A world can hold constants that are as long as its program allowed. */
+    Store *store = world_store(loader->world);
+    uint32_t longest = store->longest;
+    if (matcher->program->limits.length > longest) store->longest = (uint32_t)matcher->program->limits.length;
     load_state(loader, &head);
+    store->longest = longest;
     if (!loader_failed(loader)) spawn_upgraded(loader, head.script_version);
     loader_failed(loader);
 }

@@ -32,12 +32,25 @@ static uint32_t read_next_id(Saved *saved, const cJSON *item, const char *kind, 
     return *before = id;
 }
 
+/* Steps to the next entity or routine, and reads its id. */
+static bool next_record(Loader *loader, Section section, JsonCursor *cursor, uint32_t *id) {
+    Saved *saved = loader_saved(loader);
+    const State *state = loader->world->state;
+    saved_at(saved, section, cursor->count);
+    if (!json_next(&saved->json, cursor)) return false;
+    const cJSON *item = peek_member(saved, cursor->value, "id");
+    if (section == SECTION_ENTITIES)
+        read_next_id(saved, item, "entity", state->last_entity, id);
+    else
+        read_next_id(saved, item, "routine", state->last_routine, id);
+    return !loader_failed(loader);
+}
+
 static void make_entities(Loader *loader) {
     Saved *saved = loader_saved(loader);
     uint32_t id = 0;
-    for (JsonCursor cursor = saved_enter(saved, SECTION_ENTITIES); json_next(&saved->json, &cursor);) {
-        saved_at(saved, SECTION_ENTITIES, cursor.count - 1);
-        read_next_id(saved, peek_member(saved, cursor.value, "id"), "entity", loader->world->state->last_entity, &id);
+    for (JsonCursor cursor = saved_enter(saved, SECTION_ENTITIES);
+         next_record(loader, SECTION_ENTITIES, &cursor, &id);) {
         const OldType *type = read_type(&loader->matcher, peek_member(saved, cursor.value, "type"));
         if (type && type->kind != LULL_ENTITY) saved_fail(saved, NULL, "`%s` is not a type of entity", type->name);
         if (!type || loader_failed(loader)) return;
@@ -50,10 +63,8 @@ static void make_entities(Loader *loader) {
 static void make_routines(Loader *loader) {
     Saved *saved = loader_saved(loader);
     uint32_t id = 0;
-    for (JsonCursor cursor = saved_enter(saved, SECTION_ROUTINES); json_next(&saved->json, &cursor);) {
-        saved_at(saved, SECTION_ROUTINES, cursor.count - 1);
-        read_next_id(saved, peek_member(saved, cursor.value, "id"), "routine", loader->world->state->last_routine, &id);
-        if (loader_failed(loader)) return;
+    for (JsonCursor cursor = saved_enter(saved, SECTION_ROUTINES);
+         next_record(loader, SECTION_ROUTINES, &cursor, &id);) {
         Ref ref = routine_new(loader->world, id);
         LOADER_ADD(loader, loader->routines, ((SavedRoutine){.id = id, .ref = ref, .span = cursor.value}));
     }

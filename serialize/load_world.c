@@ -124,7 +124,8 @@ static void load_attachment(Loader *loader, const cJSON *item) {
     if (size % 2 || digits[size]) saved_fail(saved, item, "expected two hex digits for each byte");
     if (attachment_find(loader->world, item->string) != NOT_FOUND) saved_fail(saved, item, "this key is repeated");
     unsigned char *bytes = loader_failed(loader) ? NULL : attachment_set(loader->world, item->string, size / 2);
-    if (!bytes && !loader_failed(loader)) loader_fail_limit(loader, item, "length", loader->world->limits.length);
+    if (!bytes && !loader_failed(loader))
+        loader_fail_limit(loader, item, "length", world_store(loader->world)->longest);
     for (size_t i = 0; bytes && i < size / 2; i++)
         bytes[i] = (unsigned char)(hex_digit_value(digits[2 * i]) * 16 + hex_digit_value(digits[2 * i + 1]));
 }

@@ -33,10 +33,11 @@ static void pair_by_keys(Pairing *pairing, bool only_unique) {
     Names keys = {0};
     for (uint32_t i = pairing->count; i-- > 0;) {
         if (!pairing->new_keys[i]) continue;
-        Tally *tally = tally_of(pairing, &keys, pairing->new_keys[i]);
-        if (!tally) {
+        uint32_t known = matcher_find(&keys, pairing->new_keys[i]);
+        Tally *tally = &pairing->tallies[known == NOT_FOUND ? i : known];
+        if (known == NOT_FOUND) {
             matcher_enter(pairing->matcher, &keys, pairing->new_keys[i], i);
-            tally = memset(&pairing->tallies[i], 0, sizeof *tally);
+            *tally = (Tally){0};
         }
         tally->news++;
         pairing->later[i] = tally->next_new;
@@ -171,9 +172,10 @@ static void pair_by_neighbours(Pairing *pairing) {
     pair_by_keys(pairing, true);
 }
 
+/* In C, a call that cannot pause may have neither label nor text. */
 static bool is_all_paired(const Outline *outline) {
     for (uint32_t i = 0; i < outline->point_count; i++)
-        if (!outline->points[i].partner) return false;
+        if (!outline->points[i].partner && (outline->points[i].can_pause || outline->points[i].text)) return false;
     return true;
 }
 

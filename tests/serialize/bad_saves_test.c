@@ -188,7 +188,21 @@ static void check_limit(int index, lull_limits limits, const char *message) {
 START_TEST(limits_are_named) {
     check_limit(SAMPLE_WAITS, (lull_limits){.save_bytes = 4000}, "larger than the limit save_bytes, 4000");
     check_limit(SAMPLE_WAITS, (lull_limits){.stack_depth = 1}, "routines[4].stack: this passes the limit stack_depth");
-    check_limit(SAMPLE_VALUES, (lull_limits){.length = 99}, "shared[0].value: this passes the limit length");
+}
+END_TEST
+
+START_TEST(a_value_may_be_as_long_as_a_constant) {
+    lull_program *program =
+        program_with_externs("var motto = \"home sweet home\"", &(lull_builder_options){.limits.length = 20});
+    TestWorld *test = test_world_new(program, &(lull_world_options){.limits.length = 10});
+    test_reload(test->world);
+    char *save = test_save(test->world);
+    char *longer = with_replaced(save, "sweet", "sweet, sweet");
+    check_refused(test->world, longer, strlen(longer), LULL_LIMIT, "globals.motto: this passes the limit length");
+    free(longer);
+    free(save);
+    test_world_free(test);
+    lull_program_free(program);
 }
 END_TEST
 
@@ -208,7 +222,7 @@ END_TEST
 
 Suite *suite(void) {
     Suite *all = SUITE_OF("bad saves", other_files_are_refused, a_save_cut_short_anywhere_is_refused, limits_are_named,
-                          a_save_may_not_outgrow_the_memory_of_its_world);
+                          a_value_may_be_as_long_as_a_constant, a_save_may_not_outgrow_the_memory_of_its_world);
     for (size_t i = 0; i < COUNT_OF(damages); i++)
         add_numbered_test(all, damages[i].message, a_damaged_save_is_refused, i);
     return all;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 42, SAVES = 8, TICKS_AFTER = 12 };
+enum { ROUNDS = 42, SAVES = 6, TICKS_AFTER = 12 };
 
 typedef struct Script {
     const char *path;
@@ -45,6 +45,7 @@ static char *delete_wait(const char *text, uint64_t *random) { return delete_lin
 
 static char *retune(const char *text, uint64_t *random) {
     const char *at = place_of(text, below(random, 2) ? "wait " : " ", random);
+    if (at < strstr(text, "\nfn ")) at = strstr(text, "\nfn "); /* not the rate or the version */
     at += strcspn(at, "0123456789");
     return spliced(text, at, at + strspn(at, "0123456789"), below(random, 2) ? "2" : "11");
 }

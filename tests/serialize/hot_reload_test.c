@@ -86,7 +86,9 @@ static lull_program *built_with(const char *variable, int64_t initial, const cha
     lull_int(f, COUNT, variable, initial);
     if (first_label) lull_wait_ticks(f, first_label, 1);
     lull_wait_ticks(f, label, initial);
+    lull_call(f, NULL, "rest");
     lull_do(f, say_count);
+    lull_begin(builder, "rest");
     return program_of_builder(builder);
 }
 
@@ -94,6 +96,10 @@ START_TEST(functions_built_in_c_match_by_label) {
     lull_program *old = built_with("count", 7, NULL, "nap");
     TestWorld *test = test_world_new(old, NULL);
     ASSERT_OK(test->world, lull_start(test->world));
+    lull_text lines = {0};
+    lull_load_options options = reporting_to(&lines, LULL_POLICY_REFUSE);
+    ASSERT_OK(test->world, lull_reload(test->world, old, &options));
+    ASSERT_SAME_TEXT(lines.bytes, "");
     ASSERT_STATUS(test->world, reload_as(test, built_with("count", 1, "yawn", "doze"), NULL), LULL_INCOMPATIBLE);
     ASSERT_CONTAINS(lull_message(test->world), "the label @nap");
     ASSERT_STATUS(test->world, reload_as(test, built_with("total", 1, "yawn", "nap"), NULL), LULL_INCOMPATIBLE);

@@ -92,6 +92,8 @@ static const Edit edits[] = {
     {"new, widened and dead variables", FITS, MAIN("var a = 1; var gone = true; wait 5 ticks"),
      MAIN("var a = 0.5; var b = [7]; var c = random(); print(c); wait 5 ticks; print(\"{a} {b}\")"),
      "dropped in main at wait#1: the variable `gone` is gone", "1.0 [7]\n"},
+    {"a variable that starts as its default", FITS, MAIN("wait 5 ticks"),
+     MAIN("var xs: list<int>; wait 5 ticks; print(xs)"), "added in main", "[]\n"},
     {"a computed variable", STRANDS, MAIN("wait 1s"), MAIN("var n = tick(); wait 1s; print(n)"),
      "the new variable `n` has no saved value", ""},
     {"one read in a later turn", STRANDS, MAIN("loop { wait 1s }"), MAIN("var n = tick(); loop { print(n); wait 1s }"),

@@ -49,6 +49,7 @@ static void mutate(cJSON *save, uint64_t *random) {
     cJSON *section = cJSON_GetObjectItem(save, sections[random_next(random) % 7]);
     parts.count = 0;
     list_parts(&parts, section && section->child ? section : save);
+    if (!parts.count) return;
     Part part = parts.all[random_next(random) % parts.count];
     Part donor = donor_for(&parts, part, random);
     uint64_t way = random_next(random) % 4;
