@@ -14,14 +14,23 @@ typedef struct Wheel {
     uint64_t occupied[WHEEL_SIZE / 64];
 } Wheel;
 
+/* A group's clock and wheel, neither of which changes or moves during a settle. */
+typedef struct Dial {
+    int64_t clock;
+    Vector *buckets;
+    Ref wheel;
+} Dial;
+
+static inline Dial dial_of(lull_world *world, const Group *group) {
+    return (Dial){group->clock, ((Wheel *)heap_at(world_heap(world), group->wheel))->buckets, group->wheel};
+}
+
 /* Adds a plain timer if that needs no memory, and else does nothing. The routine is marked, and `ticks` is from 1 to
  * below WHEEL_SIZE. */
-static inline bool timer_try_plain(lull_world *world, Routine *routine, Ticket ticket, int64_t ticks) {
-    Heap *heap = world_heap(world);
-    const Group *group = &world->groups[routine->group];
-    int64_t wake = group->clock + ticks;
-    Vector *bucket = &((Wheel *)heap_at(heap, group->wheel))->buckets[(uint64_t)wake % WHEEL_SIZE];
-    Ref bucket_ref = group->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
+static inline bool timer_try_plain(Heap *heap, const Dial *dial, Routine *routine, Ticket ticket, int64_t ticks) {
+    int64_t wake = dial->clock + ticks;
+    Vector *bucket = &dial->buckets[(uint64_t)wake % WHEEL_SIZE];
+    Ref bucket_ref = dial->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
     uint32_t index = bucket->count;
     if (UNLIKELY(index == bucket->capacity || wake > LAST_TICK)) return false;
     Ref word = bucket->words + index * (Ref)sizeof ticket;
