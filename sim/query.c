@@ -41,12 +41,15 @@ static lull_status evaluate(lull_world *world, Fiber *fiber, const Function *fun
     bool was_read_only = world->machine.read_only;
     store->steps = store->copies = world->budget;
     world->machine.read_only = true;
+    int64_t clock = world->machine.clock;
+    world->machine.clock = world->groups[GROUP_GAME].clock;
     world->busy++;
     world->queries++;
     const Command *returned = run(world, fiber);
     world->queries--;
     world->busy--;
     world->machine.read_only = was_read_only;
+    world->machine.clock = clock;
     store->steps = steps;
     store->copies = copies;
 

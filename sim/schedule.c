@@ -117,6 +117,7 @@ static inline void give_turn(lull_world *world, Ticket ticket) {
     /* Only a plain timer puts a ticket on the list without saying so in the routine. */
     bool simply_due = !(routine->flags & IS_LISTED) && !group->paused;
     heap_mark(world_heap(world), ticket_ref(ticket), sizeof(Routine));
+    world->machine.clock = dial.clock;
     if (simply_due) {
         flags_clear(routine, HAS_TIMER);
         begin_turn(world, routine, ticket);

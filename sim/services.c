@@ -120,19 +120,13 @@ static bool print_line(lull_world *world, Ref routine, Slot line) {
 }
 
 bool service_carry_out(lull_world *world, Ref routine, Slot *frame, const Command *command) {
-    Slot *a = &frame[command->a], b = frame[command->b], list;
+    Slot *a = &frame[command->a], list;
     switch (command->op) {
     case OP_RELEASE: claim_release(world, a->bits); return true;
     case OP_PRINT: return print_line(world, routine, *a);
-    case OP_NOW:
-        a->f = (double)world->groups[routine ? routine_at(world, routine)->group : GROUP_GAME].clock /
-               world->program->rate;
-        return true;
     case OP_RANDOM: return draw(world, frame, command);
     case OP_NEW: return make_entity(world, frame, command);
     case OP_ALL: return entities_list(world, command->n, &list) && give(world, frame, command, list);
-    case OP_ALIVE: a->bits = entity_is_alive(world, b.bits); return true;
-    case OP_CLAIMED: a->bits = entity_exists(world, b.bits) && entity_at(world, b.bits)->holder; return true;
     case OP_DESTROY: entity_destroy(world, a->bits); return true;
     case OP_EMIT: return emit_signal(world, frame, command);
     case OP_START: return start_routine(world, frame, command);

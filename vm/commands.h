@@ -85,6 +85,9 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
     X(CALLBACK, READS)        /* runs the C callback of site N, which changes the world unless the site is pure */ \
     X(FAIL, READS)            /* faults with the message A */ \
     X(TICK, READS)            /* A = tick() */ \
+    X(NOW, READS)             /* A = now() */ \
+    X(ALIVE, READS)           /* A = alive(B) */ \
+    X(CLAIMED, READS)         /* A = claimed(B) */ \
     X(GET_GLOBAL, READS)      /* A = global N */ \
     X(GET_FIELD, READS)       /* A = field N of entity B, whose type is K */ \
     X(GET_MEMBER, READS)      /* A = field N of record B */ \
@@ -130,12 +133,9 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
     X(SHIELD, READS)          /* stands just outside a shield, and delivers a pending cancel */ \
     X(UNWIND, READS)          /* goes on unwinding, after a deferred block */ \
     X(PRINT, CHANGES)         /* prints string A */ \
-    X(NOW, READS)             /* A = now() */ \
     X(RANDOM, CHANGES)        /* A = random(B), or random() if B is absent */ \
     X(NEW, CHANGES)           /* A = a new entity of type N with all its fields in ARGS */ \
     X(ALL, READS)             /* A := the living entities, as a list of type N */ \
-    X(ALIVE, READS)           /* A = alive(B) */ \
-    X(CLAIMED, READS)         /* A = claimed(B) */ \
     X(DESTROY, CHANGES)       /* destroy(A) */ \
     X(EMIT, CHANGES)          /* emits signal N, of entity B unless it is global, with A if it carries a value */ \
     X(START, CHANGES)         /* A := the function in B, spawned or pushed with ARGS as launch N says; A may be absent */ \

@@ -77,6 +77,7 @@ static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
 #define C frame[command->c]
 #define K command->k
 #define N command->n
+#define ENTITY_B ((Entity *)heap_at(heap, slot_ref(B)))
 
 #define GO(by) do { command += (by); DISPATCH(); } while (0)
 #define NEXT() GO(1)
@@ -257,8 +258,11 @@ dispatch:
     COMMAND(FAIL): fault_with_message(store, A); goto fault;
 
     COMMAND(TICK): A.i = *machine->tick; NEXT();
+    COMMAND(NOW): A.f = (double)machine->clock / store->program->rate; NEXT();
+    COMMAND(ALIVE): A.bits = ticket_is_good(heap, B.bits) && !ENTITY_B->destroyed; NEXT();
+    COMMAND(CLAIMED): A.bits = ticket_is_good(heap, B.bits) && ENTITY_B->holder; NEXT();
     COMMAND(GET_GLOBAL): A = machine->globals[N]; NEXT();
-    COMMAND(GET_FIELD): REQUIRE_FIELDS(); A = ((const Entity *)heap_at(heap, slot_ref(B)))->fields[N]; NEXT();
+    COMMAND(GET_FIELD): REQUIRE_FIELDS(); A = ENTITY_B->fields[N]; NEXT();
     COMMAND(GET_MEMBER): A = list_at(store, B)->items[N]; NEXT();
     COMMAND(GET_ITEM):
         REQUIRE(C.bits < list_at(store, B)->count || list_fault_index(store, C.i, list_at(store, B)->count));
@@ -282,7 +286,7 @@ dispatch:
     COMMAND(PLACE_FIELD):
         REQUIRE_CHANGEABLE();
         REQUIRE_FIELDS();
-        place = &((Entity *)heap_at(heap, slot_ref(B)))->fields[N];
+        place = &ENTITY_B->fields[N];
         heap_mark_word(heap, slot_ref(B) + sizeof(Entity) + N * sizeof(Slot));
         NEXT();
     COMMAND(PLACE_MEMBER): place = edit_item(store, place, N); REQUIRE(place); NEXT();

@@ -69,7 +69,7 @@ typedef struct Map {
     MapEntry entries[];
 } Map;
 
-/* After the fields comes a Ref, called a cell, for each signal and queue. Only `id` and `fields` matter to vm/. */
+/* After the fields comes a Ref, called a cell, for each signal and queue. */
 typedef struct Entity {
     Object object;
     Ref holder;     /* the routine that has claimed it */

@@ -7,7 +7,7 @@ void bench_town(int rounds) {
     lull_program *program = program_from("examples/town/main.lull", 0);
     Samples speeds = {0}, worst_ticks = {0};
     for (int round = 0; round < rounds; round++) {
-        lull_world *world = started_world(program, NULL);
+        lull_world *world = started_world(program, NULL); /* which builds the town */
         double start = processor_time(), before = start, worst = 0;
         for (int tick = 0; tick < TICKS_A_DAY; tick++) {
             must(world, lull_tick(world, 1));
