@@ -120,8 +120,7 @@ START_TEST(bad_use_changes_nothing) {
 START_TEST(ordinary_files_read_alike) {
     const char *const texts[] = {
         "fn main() {\n  print(\"é\") # ☃\n  print(1 / 0)\n}\n",
-        "\xEF\xBB\xBF"
-        "fn main() {\r\n\tprint(\"é\")\t# ☃\r\n\tprint(1 / 0)\r\n}",
+        "\uFEFFfn main() {\r\n\tprint(\"é\")\t# ☃\r\n\tprint(1 / 0)\r\n}",
         "fn main() {\r  print(\"é\") # ☃\r  print(1 / 0)\r} # no last line end",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
