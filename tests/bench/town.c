@@ -1,7 +1,7 @@
 /* The town of 10,000 sims: how fast its days go by, and the longest that a game would wait for one tick. */
 #include "bench.h"
 
-enum { TICKS_A_DAY = 86400 };
+enum { TICKS_A_DAY = 86400, SIMS = 10000 };
 
 void bench_town(int rounds) {
     lull_program *program = program_from("examples/town/main.lull", 0);
@@ -15,11 +15,11 @@ void bench_town(int rounds) {
             if (after - before > worst) worst = after - before;
             before = after;
         }
-        sample(&speeds, 1 / (before - start));
+        sample(&speeds, SIMS / (before - start));
         sample(&worst_ticks, worst * 1e3);
         lull_world_free(world);
     }
-    report("`town` of 10,000 sims: sim-days a second", median(&speeds), 0, "", NULL, 0);
+    report("`town`: sims times days, each second", median(&speeds), 0, "", NULL, 0);
     report("its worst tick", median(&worst_ticks), 0, "ms", NULL, 0);
     lull_program_free(program);
 }
