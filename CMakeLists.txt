@@ -21,7 +21,6 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
 endif()
 
-include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Json.cmake)
 include(cmake/Timeline.cmake)

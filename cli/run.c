@@ -131,7 +131,7 @@ typedef struct Writing {
     Product product;
 } Writing;
 
-static lull_status produce(void *user, lull_writer writer) {
+static lull_status produce(lull_writer writer, void *user) {
     const Writing *writing = user;
     switch (writing->product) {
     case PRODUCT_SAVE: return lull_save(writing->run->session.world, NULL, writer);

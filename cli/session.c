@@ -76,7 +76,7 @@ static bool load_save(const Request *request, Session *session) {
 static bool read_log(const Request *request, Session *session) {
     lull_text text = {0};
     bool read = cli_read(request, request->input, LULL_LOG_FILE, &text) &&
-                (lull_log_read(session->world, text.bytes, text.size, &session->log) == LULL_OK ||
+                (lull_log_new(session->world, text.bytes, text.size, &session->log) == LULL_OK ||
                  cli_complain(request, "%s: %s", request->input, lull_message(session->world)));
     lull_text_free(&text);
     return read;

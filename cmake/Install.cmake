@@ -1,5 +1,6 @@
 # What `cmake --install` copies, and the .tar.gz and .deb that `cpack` makes of it.
 include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 set(lull_package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lull)
 set(lull_data_folder ${CMAKE_INSTALL_DATADIR}/lull)
 file(RELATIVE_PATH lull_bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -14,7 +15,7 @@ else()
     list(APPEND lull_libraries lull_cjson)
     install(FILES ${cjson_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.cJSON)
 endif()
-install(TARGETS ${lull_libraries} lull_library lull_cli lull EXPORT lull)
+install(TARGETS ${lull_libraries} lull_library lull_cli lull EXPORT lull INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT lull NAMESPACE lull:: FILE lull-targets.cmake DESTINATION ${lull_package_folder})
 install(DIRECTORY include/lull TYPE INCLUDE)
 

@@ -83,7 +83,7 @@ static bool write_through(Output *output, const char *bytes, size_t size) {
     return !output->error;
 }
 
-static bool write_buffered(void *user, const char *bytes, size_t size) {
+static bool write_buffered(const char *bytes, size_t size, void *user) {
     Output *output = user;
     if (size > BUFFER_SIZE - output->size) {
         write_through(output, output->buffer, output->size);
@@ -102,7 +102,7 @@ lull_status lull_write_file(const char *path, lull_producer *produce, void *user
     if (!error) error = disk_begin(&output.replacement);
     if (error) return file_error(message, "write", path, error);
 
-    lull_status status = produce(user, (lull_writer){write_buffered, &output});
+    lull_status status = produce((lull_writer){write_buffered, &output}, user);
     if (status == LULL_OK && write_through(&output, output.buffer, output.size))
         output.error = disk_commit(&output.replacement);
     else

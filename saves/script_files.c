@@ -25,7 +25,7 @@ static bool is_allowed(const Confines *confines, const char *resolved) {
     return lies_under(resolved, confines->own_folder);
 }
 
-static bool tell(lull_writer writer, const char *text) { return writer.write(writer.user, text, strlen(text)); }
+static bool tell(lull_writer writer, const char *text) { return writer.write(text, strlen(text), writer.user); }
 
 static bool refuse(const lull_import *import, const char *reason, const char *advice) {
     if (tell(import->reason, reason) && advice && tell(import->reason, "; ")) tell(import->reason, advice);
@@ -39,12 +39,12 @@ static int copy_file(const char *path, lull_writer writer) {
     char bytes[PATH_SIZE];
     size_t size = 0;
     do error = disk_read(&file, bytes, sizeof bytes, &size);
-    while (!error && size > 0 && writer.write(writer.user, bytes, size));
+    while (!error && size > 0 && writer.write(bytes, size, writer.user));
     disk_close(&file);
     return error;
 }
 
-static bool read_import(void *user, const lull_import *import) {
+static bool read_import(const lull_import *import, void *user) {
     const Confines *confines = user;
     char resolved[PATH_SIZE];
     if (!path_ends_with(import->path, ".lull")) return refuse(import, "only .lull files can be imported", NULL);

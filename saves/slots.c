@@ -91,9 +91,9 @@ static lull_status save_as(lull_slots *slots, const Stem *stem, lull_world *worl
     return pass_on(slots, world, lull_save_file(world, path, &dated));
 }
 
-static lull_status produce_name(void *name, lull_writer writer) {
+static lull_status produce_name(lull_writer writer, void *name) {
     const char *text = *(const char **)name;
-    return writer.write(writer.user, text, strlen(text)) ? LULL_OK : LULL_IO_ERROR;
+    return writer.write(text, strlen(text), writer.user) ? LULL_OK : LULL_IO_ERROR;
 }
 
 lull_status lull_slots_save(lull_slots *slots, const char *name, lull_world *world, const lull_save_options *options) {

@@ -8,7 +8,7 @@ typedef struct Saving {
     const lull_save_options *options;
 } Saving;
 
-static lull_status produce_save(void *user, lull_writer writer) {
+static lull_status produce_save(lull_writer writer, void *user) {
     const Saving *saving = user;
     return lull_save(saving->world, saving->options, writer);
 }

@@ -39,7 +39,7 @@ LULL_API lull_status lull_read_file(const char *path, lull_file_kind kind, const
                                     lull_text *message);
 
 /* Gives the contents of a file to a writer. */
-typedef lull_status lull_producer(void *user, lull_writer writer);
+typedef lull_status lull_producer(lull_writer writer, void *user);
 
 /* Makes or replaces a file, whole or not at all, even if the power fails: it writes a temporary file, flushes that to
  * disk, and renames it. A link is followed, and a device or pipe is simply written to. If `produce` fails for a reason

@@ -5,6 +5,7 @@
  *   ```c      compiles as a translation unit.
  *   ```text   is the output of the sample just before it, if the line that introduces it ends in "prints:". A script
  *             is run with the flags of a `lull run FILE FLAGS` in that line. */
+#include "saves/disk.h"
 #include "support/support.h"
 
 #include <glob.h>
@@ -47,16 +48,12 @@ static bool next_block(Reader *reader, Block *block) {
     return true;
 }
 
-static bool ends_with(const char *text, const char *ending) {
-    return strlen(text) >= strlen(ending) && strcmp(text + strlen(text) - strlen(ending), ending) == 0;
-}
-
 /* Writes and compiles a sample, and gives its file's name; or null if the block is no sample. */
 static char *compile_sample(const char *page, const Block *block) {
     bool is_script = strcmp(block->language, "lull") == 0;
     if (!is_script && strcmp(block->language, "c") != 0) return NULL;
     char name[64] = "";
-    bool named = is_script && sscanf(block->text, "# %63[-_.a-z0-9]", name) == 1 && ends_with(name, ".lull");
+    bool named = is_script && sscanf(block->text, "# %63[-_.a-z0-9]", name) == 1 && path_ends_with(name, ".lull");
     char *file = format_text("%s", named ? name : is_script ? "sample.lull" : "sample.c");
     write_whole_file(file, block->text);
     ShellResult compiled = run_shell("%s %s", is_script ? "\"$LULL\" check --imports \"$SOURCE\"" : COMPILE "-c", file);
@@ -68,12 +65,12 @@ static void check_output(const char *page, const char *file, const Block *output
     char flags[200] = "";
     const char *command = strstr(output->introduction, "`lull run ");
     if (command) sscanf(command, "`lull run %*[^ `]%199[^`]", flags);
-    ShellResult run = ends_with(file, ".c")
+    ShellResult run = path_ends_with(file, ".c")
                           ? run_shell(COMPILE "sample.o " LIBRARIES " -lm -pthread && timeout 20 ./a.out")
                           : run_shell("timeout 20 \"$LULL\" run --imports \"$SOURCE\" %s %s | head -c 100000;"
                                       "exit ${PIPESTATUS[0]}",
                                       file, flags);
-    ck_assert_msg(run.status <= !ends_with(file, ".c"), "%s:%d: exit status %d\n%.3000s", page, output->line,
+    ck_assert_msg(run.status <= !path_ends_with(file, ".c"), "%s:%d: exit status %d\n%.3000s", page, output->line,
                   run.status, run.err);
     assert_same_text_at(page, output->line, "the output", run.out, output->text);
 }
@@ -85,7 +82,7 @@ START_TEST(samples) {
     run_shell("ln -s \"$SOURCE/examples\" .");
     Block block;
     for (Reader reader = {text, 0}; next_block(&reader, &block);) {
-        if (sample && strcmp(block.language, "text") == 0 && ends_with(block.introduction, "prints:"))
+        if (sample && strcmp(block.language, "text") == 0 && path_ends_with(block.introduction, "prints:"))
             check_output(page, sample, &block);
         free(sample);
         sample = compile_sample(page, &block);

@@ -13,8 +13,8 @@ enum { NOBODY = 65534 };
 
 static const char *files_here(void) { return run_shell("LC_ALL=C ls -A | tr '\\n' ' '").out; }
 
-static lull_status produce_text(void *text, lull_writer writer) {
-    return writer.write(writer.user, text, strlen(text)) ? LULL_OK : LULL_IO_ERROR;
+static lull_status produce_text(lull_writer writer, void *text) {
+    return writer.write(text, strlen(text), writer.user) ? LULL_OK : LULL_IO_ERROR;
 }
 
 START_TEST(a_world_goes_to_a_file_and_back) {
@@ -149,7 +149,7 @@ START_TEST(links_pipes_and_modes_survive) {
     free(from);
 }
 
-static lull_status produce_while_another_writes(void *user, lull_writer writer) {
+static lull_status produce_while_another_writes(lull_writer writer, void *user) {
     ASSERT_OK(NULL, lull_write_file("b", produce_text, "inner", NULL));
     ASSERT_OK(NULL, produce_text("outer", writer));
     return *(lull_status *)user;

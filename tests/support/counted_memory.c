@@ -16,7 +16,7 @@ static bool refuses(CountedMemory *memory) {
     return refused;
 }
 
-static void *resize(void *user, void *block, size_t size) {
+static void *resize(void *block, size_t size, void *user) {
     CountedMemory *memory = user;
     Header *header = block ? (Header *)block - 1 : NULL;
     size_t old_size = header ? header->size : 0;

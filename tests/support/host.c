@@ -53,7 +53,7 @@ TestWorld *test_world_built(lull_builder *builder) {
 
 lull_log *test_log(lull_world *world, const char *text) {
     lull_log *log = NULL;
-    ASSERT_OK(world, lull_log_read(world, text, strlen(text), &log));
+    ASSERT_OK(world, lull_log_new(world, text, strlen(text), &log));
     return log;
 }
 

@@ -92,7 +92,7 @@ TestWorld *run_three_ways(const Trial *trial) {
     Runs runs = {.trial = trial};
     for (Way way = UNBROKEN; way < WAYS; way++) runs.by[way] = test_world_new(trial->program, &trial->options);
     lull_world *first = runs.by[UNBROKEN]->world;
-    if (trial->log) ASSERT_OK(first, lull_log_read(first, trial->log, strlen(trial->log), &runs.log));
+    if (trial->log) ASSERT_OK(first, lull_log_new(first, trial->log, strlen(trial->log), &runs.log));
 
     bool started = true;
     for (Way way = UNBROKEN; way < WAYS && started; way++) started = start(&runs, runs.by[way]->world);
