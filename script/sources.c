@@ -126,7 +126,7 @@ typedef struct Intake {
     bool overflowed;
 } Intake;
 
-static bool take_bytes(void *user, const char *bytes, size_t size) {
+static bool take_bytes(const char *bytes, size_t size, void *user) {
     Intake *intake = user;
     if (size > intake->room - intake->text.size) intake->overflowed = true;
     if (intake->overflowed) return false;
@@ -141,7 +141,7 @@ static void read_import(Compiler *compiler, const char *path, Location location,
     Intake intake = {.text = identity, .room = bytes_left(compiler)};
     lull_import import = {path, {take_bytes, &intake}, lull_text_writer(&identity), lull_text_writer(&reason)};
     if (!options->read) text_put(&reason, "the host allows no imports");
-    bool read = options->read && options->read(options->user, &import);
+    bool read = options->read && options->read(&import, options->user);
     bool repeated =
         identity.size && (read || intake.overflowed) && !is_new(compiler, &compiler->identities, identity.bytes);
     if (compiler_has_memory(compiler, !intake.text.failed && !identity.failed && !reason.failed) && !repeated) {

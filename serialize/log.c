@@ -99,7 +99,7 @@ static lull_status fill_log(lull_world *world, const char *text, size_t size, lu
     return status;
 }
 
-lull_status lull_log_read(lull_world *world, const char *text, size_t size, lull_log **log) {
+lull_status lull_log_new(lull_world *world, const char *text, size_t size, lull_log **log) {
     if (log) *log = NULL;
     lull_status status = world_check_readable(world);
     if (status) return status;

@@ -227,7 +227,7 @@ static lull_status check_bool(lull_world *world, const cJSON *item) {
     return !item || cJSON_IsBool(item) ? LULL_OK : refuse_key(world, item->string, "true or false");
 }
 
-static lull_status read_options(lull_world *world, const cJSON *line, lull_start_options *options) {
+static lull_status read_options(lull_world *world, const cJSON *line, lull_spawn_options *options) {
     const cJSON *priority = key_of(line, "priority"), *owner = key_of(line, "owner");
     if (priority && !read_int(priority, &options->priority)) return refuse_key(world, "priority", "a whole number");
     options->interrupt = cJSON_IsTrue(key_of(line, "interrupt"));

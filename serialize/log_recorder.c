@@ -74,7 +74,7 @@ static void put_member(lull_recorder *recorder, const char *key, lull_value valu
 }
 
 static void put_start(lull_recorder *recorder, const lull_input *input) {
-    const lull_start_options *options = &input->options;
+    const lull_spawn_options *options = &input->options;
     if (input->count) put_member(recorder, "args", lull_of_list(input->arguments, input->count));
     if (options->priority) put_member(recorder, "priority", lull_of_int(options->priority));
     if (options->group) put_member(recorder, "group", lull_of_string(options->group));
@@ -165,7 +165,7 @@ lull_status lull_recorder_write(lull_recorder *recorder, lull_writer writer) {
     if (!recorder) return LULL_BAD_ARGUMENT;
     if (!writer.write) return world_fail(recorder->world, LULL_BAD_ARGUMENT, "the writer is null");
     if (recorder->status) return explain(recorder);
-    if (writer.write(writer.user, text_string(&recorder->text), recorder->text.size)) return LULL_OK;
+    if (writer.write(text_string(&recorder->text), recorder->text.size, writer.user)) return LULL_OK;
     return world_fail(recorder->world, LULL_IO_ERROR, "the log could not be written");
 }
 

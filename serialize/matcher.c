@@ -6,7 +6,7 @@
 enum { LEAST_ALLOWANCE = 256 << 20, ALLOWANCE_PER_BYTE = 32, COST_OF_A_NAME = 64, LONGEST_QUOTE = 200 };
 
 /* Tables of names only allocate and free. */
-static void *resize_in_arena(void *arena, void *block, size_t size) {
+static void *resize_in_arena(void *block, size_t size, void *arena) {
     return block || !size ? NULL : arena_zeroed(arena, size);
 }
 

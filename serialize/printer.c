@@ -29,7 +29,7 @@ static void flush(Printer *printer) {
     if (size > printer->room) fail(printer, LULL_LIMIT);
     if (printer->status || !size) return;
     printer->room -= size;
-    if (!printer->writer.write(printer->writer.user, printer->buffer.items, size)) fail(printer, LULL_IO_ERROR);
+    if (!printer->writer.write(printer->buffer.items, size, printer->writer.user)) fail(printer, LULL_IO_ERROR);
 }
 
 /* Empties the buffer, or enlarges it if it is empty already. */

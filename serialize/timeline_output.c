@@ -35,7 +35,7 @@ void timeline_put_string(TimelineOutput *output, const char *before, const char 
 
 static void pass_on(TimelineOutput *output) {
     if (output->refused || output->text.failed || output->text.size == 0) return;
-    output->refused = !output->writer.write(output->writer.user, output->text.bytes, output->text.size);
+    output->refused = !output->writer.write(output->text.bytes, output->text.size, output->writer.user);
     text_clear(&output->text);
 }
 

@@ -119,7 +119,7 @@ static lull_status check_owner(lull_world *world, lull_value owner, Start *start
 
 static lull_status check_start(Change *change) {
     lull_world *world = change->world;
-    const lull_start_options *options = &change->input.options;
+    const lull_spawn_options *options = &change->input.options;
     Start *start = &change->start;
     start->priority = options->priority;
     start->pushed = change->input.kind == LULL_INPUT_PUSH;

@@ -12,19 +12,19 @@ lull_status lull_settle(lull_world *world) {
     return lull_apply(world, &(lull_input){.settle = true}, NULL);
 }
 
-static lull_status start(lull_world *world, lull_input input, const lull_start_options *options, lull_id *made) {
+static lull_status start(lull_world *world, lull_input input, const lull_spawn_options *options, lull_id *made) {
     if (options) input.options = *options;
     return lull_apply(world, &input, made);
 }
 
 lull_status lull_spawn(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
-                       const lull_start_options *options, lull_id *made) {
+                       const lull_spawn_options *options, lull_id *made) {
     lull_input input = {.kind = LULL_INPUT_SPAWN, .name = function, .arguments = arguments, .count = count};
     return start(world, input, options, made);
 }
 
 lull_status lull_push(lull_world *world, lull_id entity, const char *queue, const char *function,
-                      const lull_value *arguments, uint32_t count, const lull_start_options *options, lull_id *made) {
+                      const lull_value *arguments, uint32_t count, const lull_spawn_options *options, lull_id *made) {
     lull_input input = {.kind = LULL_INPUT_PUSH, .name = function, .arguments = arguments, .count = count};
     input.entity = entity;
     input.queue = queue;

@@ -13,7 +13,7 @@ const char *lull_status_text(lull_status status) {
 }
 
 void *memory_resize(const lull_allocator *allocator, void *block, size_t size) {
-    return allocator->resize ? allocator->resize(allocator->user, block, size) : realloc(block, size);
+    return allocator->resize ? allocator->resize(block, size, allocator->user) : realloc(block, size);
 }
 
 void *memory_zeroed(const lull_allocator *allocator, size_t size) {
@@ -25,7 +25,7 @@ void memory_free(const lull_allocator *allocator, void *block) {
     if (!allocator->resize)
         free(block);
     else if (block)
-        allocator->resize(allocator->user, block, 0);
+        allocator->resize(block, 0, allocator->user);
 }
 
 bool array_reserve(const lull_allocator *allocator, void *items_address, uint32_t *capacity, uint32_t wanted,

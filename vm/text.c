@@ -57,7 +57,7 @@ void lull_text_free(lull_text *text) {
     *text = (lull_text){.allocator = text->allocator};
 }
 
-static bool write_to_text(void *user, const char *bytes, size_t size) {
+static bool write_to_text(const char *bytes, size_t size, void *user) {
     lull_text *text = user;
     if (text) text_add(text, bytes, size);
     return text && !text->failed;

@@ -60,7 +60,7 @@ LULL_API const char *lull_version(void);
 
 /* `resize` acts as realloc, and frees the block when `size` is 0. If it is null, the C library's is used. */
 typedef struct lull_allocator {
-    void *(*resize)(void *user, void *block, size_t size);
+    void *(*resize)(void *block, size_t size, void *user);
     void *user;
 } lull_allocator;
 
@@ -93,7 +93,7 @@ LULL_API void lull_text_free(lull_text *text);
 
 /* Takes long output piece by piece. `write` returns false to give up, and the call then ends in LULL_IO_ERROR. */
 typedef struct lull_writer {
-    bool (*write)(void *user, const char *bytes, size_t size);
+    bool (*write)(const char *bytes, size_t size, void *user);
     void *user;
 } lull_writer;
 

@@ -13,13 +13,13 @@ extern "C" {
 #endif
 
 /* How a routine is spawned or pushed. */
-typedef struct lull_start_options {
+typedef struct lull_spawn_options {
     lull_value owner;  /* an entity or a routine; LULL_NONE for no owner */
     int64_t priority;  /* in the tick for a spawn, and in the queue for a push */
     const char *group; /* `game` unless stated */
     bool interrupt;    /* a push goes first within its priority, and cancels the current action */
     uint64_t reserved[4];
-} lull_start_options;
+} lull_spawn_options;
 
 /* Each says which members of a lull_input it reads. A signal, queue or variable is global if `entity` is 0. */
 typedef enum lull_input_kind {
@@ -51,7 +51,7 @@ typedef struct lull_input {
     lull_value value;
     const lull_value *arguments; /* those left out at the end get their defaults */
     uint32_t count;
-    lull_start_options options;
+    lull_spawn_options options;
     uint64_t reserved[4];
 } lull_input;
 
@@ -66,9 +66,9 @@ LULL_API lull_status lull_settle(lull_world *world);
 
 /* Each of the following is lull_apply with one kind of input, and does not settle. */
 LULL_API lull_status lull_spawn(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
-                                const lull_start_options *options, lull_id *made);
+                                const lull_spawn_options *options, lull_id *made);
 LULL_API lull_status lull_push(lull_world *world, lull_id entity, const char *queue, const char *function,
-                               const lull_value *arguments, uint32_t count, const lull_start_options *options,
+                               const lull_value *arguments, uint32_t count, const lull_spawn_options *options,
                                lull_id *made);
 
 /* A routine that has ended is forgotten once no value refers to it, and its id is then LULL_NOT_FOUND. */

@@ -25,7 +25,7 @@ typedef struct lull_import {
 
 typedef struct lull_script_options {
     /* Called once for each path, and returns false to refuse it. Without this, every import is an error. */
-    bool (*read)(void *user, const lull_import *import);
+    bool (*read)(const lull_import *import, void *user);
     void *user;
     const char *identity; /* the canonical name of this script, if `read` gives such names */
     uint64_t reserved[8];

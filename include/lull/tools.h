@@ -14,7 +14,7 @@ typedef struct lull_log lull_log;
 
 /* Reads a log, which it copies, and checks every line against the world's program. Otherwise lull_message starts with
  * "line N: ", and the status is LULL_BAD_DATA; or it is LULL_LIMIT past `log_bytes`. The world is not changed. */
-LULL_API lull_status lull_log_read(lull_world *world, const char *text, size_t size, lull_log **log);
+LULL_API lull_status lull_log_new(lull_world *world, const char *text, size_t size, lull_log **log);
 
 /* Does nothing to null. */
 LULL_API void lull_log_free(lull_log *log);

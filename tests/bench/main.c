@@ -53,7 +53,7 @@ void must(const lull_world *world, lull_status status) {
     exit(1);
 }
 
-static void *resize_tallied(void *user, void *block, size_t size) {
+static void *resize_tallied(void *block, size_t size, void *user) {
     Tally *tally = user;
     tally->bytes -= malloc_usable_size(block);
     if (!size) {

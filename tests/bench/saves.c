@@ -51,8 +51,8 @@ static void plain_load(const char *text) {
 
 /* cJSON has one allocator for the process, so its share of the peak is counted through a global. */
 static Tally memory;
-static void *json_allocate(size_t size) { return tallied(&memory).resize(&memory, NULL, size); }
-static void json_free(void *block) { tallied(&memory).resize(&memory, block, 0); }
+static void *json_allocate(size_t size) { return tallied(&memory).resize(NULL, size, &memory); }
+static void json_free(void *block) { tallied(&memory).resize(block, 0, &memory); }
 
 static void measure_peaks(lull_program *program) {
     cJSON_InitHooks(&(cJSON_Hooks){json_allocate, json_free});

@@ -22,10 +22,10 @@ static bool take_step(lull_context *c) {
     return lull_get_int(c, TAKEN) >= lull_get_int(c, STEPS);
 }
 
-static bool read_import(void *user, const lull_import *import) {
+static bool read_import(const lull_import *import, void *user) {
     (void)user;
     const char *text = "import \"../more.lull\"\nfn imported() { wait 1 tick }";
-    return import->text.write(import->text.user, text, strlen(text));
+    return import->text.write(text, strlen(text), import->text.user);
 }
 
 lull_program *fuzz_compile(const char *source, size_t size) {

@@ -7,7 +7,7 @@ enum { TICKS = 6 };
 static bool play(lull_world *world, const char *text, size_t size, lull_text *recording) {
     lull_log *log = NULL;
     lull_recorder *recorder = NULL;
-    bool played = lull_log_read(world, text, size, &log) == LULL_OK && lull_log_start(world, log) == LULL_OK &&
+    bool played = lull_log_new(world, text, size, &log) == LULL_OK && lull_log_start(world, log) == LULL_OK &&
                   lull_recorder_new(world, &recorder) == LULL_OK && lull_log_play(world, log, TICKS) == LULL_OK &&
                   lull_recorder_write(recorder, lull_text_writer(recording)) == LULL_OK;
     REQUIRE(played || *lull_message(world), "a refusal names its cause");

@@ -18,7 +18,7 @@ static void write_seed(const char *folder, int subject, int number, const char *
 static void write_saves(int subject, const char *lines) {
     lull_world *world = fuzz_world(subject_for((uint8_t)subject)->program);
     lull_log *log = NULL;
-    lull_log_read(world, lines, strlen(lines), &log);
+    lull_log_new(world, lines, strlen(lines), &log);
     lull_log_start(world, log);
     for (int tick = 1; tick < 14 && lull_log_play(world, log, tick == 1 ? 1 : 3) == LULL_OK; tick += 3) {
         lull_text save = fuzz_save(world);

@@ -111,7 +111,7 @@ static lull_status attach(Scene *scene) { return lull_attach(scene->world, "sour
 
 static lull_status read_log(Scene *scene) {
     lull_log *log = NULL;
-    lull_status status = lull_log_read(scene->world, scene->lines, strlen(scene->lines), &log);
+    lull_status status = lull_log_new(scene->world, scene->lines, strlen(scene->lines), &log);
     lull_log_free(log);
     return status;
 }

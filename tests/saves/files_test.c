@@ -151,7 +151,7 @@ START_TEST(links_pipes_and_modes_survive) {
 
 static lull_status produce_while_another_writes(lull_writer writer, void *user) {
     ASSERT_OK(NULL, lull_write_file("b", produce_text, "inner", NULL));
-    ASSERT_OK(NULL, produce_text("outer", writer));
+    ASSERT_OK(NULL, produce_text(writer, "outer"));
     return *(lull_status *)user;
 }
 

@@ -10,9 +10,9 @@ typedef struct Shelf {
     lull_text asked;
 } Shelf;
 
-static void put(lull_writer writer, const char *text) { writer.write(writer.user, text, strlen(text)); }
+static void put(lull_writer writer, const char *text) { writer.write(text, strlen(text), writer.user); }
 
-static bool read_shelf(void *user, const lull_import *import) {
+static bool read_shelf(const lull_import *import, void *user) {
     Shelf *shelf = user;
     text_printf(&shelf->asked, "%s\n", import->path);
     for (const File *file = shelf->files; file->path; file++) {

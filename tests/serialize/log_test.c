@@ -155,7 +155,7 @@ START_TEST(a_bad_line_is_refused_by_its_number) {
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         char *text = format_text("{\"tick\": 2, \"emit\": \"bell\"}\r\n\r\n%s\r\n{\"tick\": 9}\r\n", lines[i][0]);
         lull_log *log = NULL;
-        ASSERT_REFUSED(test->world, lull_log_read(test->world, text, strlen(text), &log), LULL_BAD_DATA, lines[i][1]);
+        ASSERT_REFUSED(test->world, lull_log_new(test->world, text, strlen(text), &log), LULL_BAD_DATA, lines[i][1]);
         ck_assert_msg(!log && strncmp(lull_message(test->world), "line 3: ", 8) == 0, "%s", lull_message(test->world));
         free(text);
     }
@@ -169,7 +169,7 @@ START_TEST(the_size_of_a_log_is_limited) {
     lull_world *world = test->world;
     lull_log *log = NULL;
     lull_text text = {0};
-    ASSERT_REFUSED(world, lull_log_read(world, every_kind, strlen(every_kind), &log), LULL_LIMIT, "log_bytes");
+    ASSERT_REFUSED(world, lull_log_new(world, every_kind, strlen(every_kind), &log), LULL_LIMIT, "log_bytes");
     lull_recorder *recorder = record(world);
     for (int i = 0; i < 3; i++) ASSERT_OK(world, lull_emit(world, 0, "bell", lull_none()));
     ASSERT_REFUSED(world, lull_recorder_write(recorder, lull_text_writer(&text)), LULL_LIMIT, "log_bytes");
@@ -255,7 +255,7 @@ START_TEST(a_scrambled_log_is_refused_or_plays_and_records) {
         char *text = scrambled(every_kind, &random);
         TestWorld *first = test_world_new(program, NULL), *second = test_world_new(program, NULL);
         lull_log *log = NULL;
-        if (lull_log_read(first->world, text, strlen(text), &log) == LULL_OK) {
+        if (lull_log_new(first->world, text, strlen(text), &log) == LULL_OK) {
             accepted++;
             ASSERT_OK(NULL, lull_start(first->world));
             ASSERT_OK(NULL, lull_start(second->world));
@@ -286,7 +286,7 @@ static lull_status read_play_and_record(lull_allocator allocator, const void *pr
     lull_recorder *recorder = NULL;
     lull_text text = {0};
     lull_status status = lull_world_new((lull_program *)program, &(lull_world_options){.allocator = allocator}, &world);
-    if (!status) status = lull_log_read(world, every_kind, strlen(every_kind), &log);
+    if (!status) status = lull_log_new(world, every_kind, strlen(every_kind), &log);
     if (!status) status = lull_log_start(world, log);
     if (!status) status = lull_recorder_new(world, &recorder);
     if (!status) status = lull_log_play(world, log, 10);

@@ -48,7 +48,7 @@ static lull_status apply(lull_world *world, uint64_t number) {
     lull_id unit = (lull_id)(2 + random_next(&number) % 4), routine = pick_routine(world, random_next(&number));
     uint64_t small = random_next(&number) % 3;
     lull_value arguments[] = {lull_of_entity(unit), INT((int64_t)small * 3)};
-    lull_start_options options = {.owner = arguments[0], .priority = (int64_t)small, .group = small ? NULL : "ui"};
+    lull_spawn_options options = {.owner = arguments[0], .priority = (int64_t)small, .group = small ? NULL : "ui"};
     const lull_input inputs[] = {
         {.kind = LULL_INPUT_NOTHING},
         {.kind = LULL_INPUT_SPAWN, .name = "live", .arguments = arguments, .count = 1, .options = options},

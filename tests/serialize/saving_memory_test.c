@@ -19,7 +19,7 @@ static lull_status hash_world(const Bench *bench) {
     return lull_hash(bench->world, &hash);
 }
 
-static bool discard(void *user, const char *bytes, size_t size) { return user == NULL && bytes && size; }
+static bool discard(const char *bytes, size_t size, void *user) { return user == NULL && bytes && size; }
 static lull_status save_world(const Bench *bench) {
     return lull_save(bench->world, NULL, (lull_writer){.write = discard});
 }
@@ -92,13 +92,13 @@ START_TEST(lull_runs_out) {
 END_TEST
 
 static void *allocate_for_cjson(size_t size) {
-    void *block = counted_allocator(&memory).resize(&memory, NULL, size);
+    void *block = counted_allocator(&memory).resize(NULL, size, &memory);
     if (!block) errno = ENOMEM;
     return block;
 }
 
 static void free_for_cjson(void *block) {
-    if (block) counted_allocator(&memory).resize(&memory, block, 0);
+    if (block) counted_allocator(&memory).resize(block, 0, &memory);
 }
 
 START_TEST(cjson_runs_out) {

@@ -154,7 +154,7 @@ START_TEST(the_head_is_read_without_the_rest) {
 }
 END_TEST
 
-static bool meddle_and_give_up(void *world, const char *bytes, size_t size) {
+static bool meddle_and_give_up(const char *bytes, size_t size, void *world) {
     (void)bytes, (void)size;
     ck_assert_int_eq(lull_tick(world, 1), LULL_BUSY);
     ck_assert_int_eq(lull_spawn(world, "main", NULL, 0, NULL, NULL), LULL_BUSY);

@@ -54,7 +54,7 @@ static int number_of(const cJSON *object, const char *key) {
 
 static void append(lull_text *text, char *piece) {
     lull_writer writer = lull_text_writer(text);
-    ck_assert(writer.write(writer.user, piece, strlen(piece)));
+    ck_assert(writer.write(piece, strlen(piece), writer.user));
     free(piece);
 }
 
@@ -213,7 +213,7 @@ START_TEST(a_title_that_is_not_utf8_is_mended) {
 }
 END_TEST
 
-static bool refuse(void *user, const char *bytes, size_t size) {
+static bool refuse(const char *bytes, size_t size, void *user) {
     (void)bytes, (void)size;
     ++*(int *)user;
     return false;

@@ -20,13 +20,13 @@ static void begin(TestWorld *started) {
     world = test->world;
 }
 
-static lull_id spawn(const char *function, const lull_value *arguments, uint32_t count, lull_start_options options) {
+static lull_id spawn(const char *function, const lull_value *arguments, uint32_t count, lull_spawn_options options) {
     lull_id made = 0;
     ASSERT_OK(world, lull_spawn(world, function, arguments, count, &options, &made));
     return made;
 }
 
-static lull_id spawn_plainly(const char *function) { return spawn(function, NULL, 0, (lull_start_options){0}); }
+static lull_id spawn_plainly(const char *function) { return spawn(function, NULL, 0, (lull_spawn_options){0}); }
 
 /* Reloads first, so that every change is shown to survive a save before it has had its effect. */
 static void assert_settling_prints(const char *expected) {
@@ -40,8 +40,8 @@ static void assert_settling_prints(const char *expected) {
 
 START_TEST(spawned_routines_run_at_the_settle_in_order) {
     begin(test_world_started(script));
-    ck_assert_int_eq(spawn("say", ARGUMENTS(TEXT("late")), (lull_start_options){0}), 2);
-    spawn("say", ARGUMENTS(TEXT("first"), INT(2)), (lull_start_options){.priority = 5});
+    ck_assert_int_eq(spawn("say", ARGUMENTS(TEXT("late")), (lull_spawn_options){0}), 2);
+    spawn("say", ARGUMENTS(TEXT("first"), INT(2)), (lull_spawn_options){.priority = 5});
     ck_assert_str_eq(test->output.bytes, "");
     assert_settling_prints("first\nfirst\nlate\n");
     ck_assert_int_eq(lull_current_tick(world), 0);
@@ -57,8 +57,8 @@ END_TEST
 START_TEST(cancel_kill_and_destroy_end_routines) {
     begin(test_world_started(script));
     lull_id cancelled = spawn_plainly("nap"), killed = spawn_plainly("nap");
-    lull_id owned = spawn("nap", NULL, 0, (lull_start_options){.owner = lull_of_entity(1)});
-    spawn("nap", NULL, 0, (lull_start_options){.owner = lull_of_routine(owned)});
+    lull_id owned = spawn("nap", NULL, 0, (lull_spawn_options){.owner = lull_of_entity(1)});
+    spawn("nap", NULL, 0, (lull_spawn_options){.owner = lull_of_routine(owned)});
     assert_settling_prints("");
     ASSERT_OK(world, lull_kill(world, killed));
     assert_settling_prints("");
@@ -74,7 +74,7 @@ END_TEST
 
 START_TEST(signals_wake_their_waiters) {
     begin(test_world_started(script));
-    spawn("listen", ARGUMENTS(lull_of_entity(1)), (lull_start_options){0});
+    spawn("listen", ARGUMENTS(lull_of_entity(1)), (lull_spawn_options){0});
     assert_settling_prints("");
     ASSERT_OK(world, lull_emit(world, 1, "poked", INT(4)));
     assert_settling_prints("poked 4\n");
@@ -86,8 +86,8 @@ END_TEST
 
 START_TEST(answers_go_to_a_routine_or_the_oldest_ask) {
     begin(test_world_started(script));
-    lull_id ann = spawn("pick", ARGUMENTS(TEXT("ann")), (lull_start_options){0});
-    lull_id bob = spawn("pick", ARGUMENTS(TEXT("bob")), (lull_start_options){.priority = 1});
+    lull_id ann = spawn("pick", ARGUMENTS(TEXT("ann")), (lull_spawn_options){0});
+    lull_id bob = spawn("pick", ARGUMENTS(TEXT("bob")), (lull_spawn_options){.priority = 1});
     assert_settling_prints("");
     ASSERT_REFUSED(world, lull_answer(world, ann, TEXT("b")), LULL_WRONG_TYPE, "choose: expected int");
     lull_input input = {.kind = LULL_INPUT_ANSWER, .name = "choose", .value = INT(1)};
@@ -124,7 +124,7 @@ END_TEST
 START_TEST(a_paused_group_stands_still) {
     begin(test_world_started(script));
     spawn_plainly("nap");
-    spawn("nap", NULL, 0, (lull_start_options){.group = "ui"});
+    spawn("nap", NULL, 0, (lull_spawn_options){.group = "ui"});
     assert_settling_prints("");
     ASSERT_OK(world, lull_pause(world, "game"));
     ASSERT_OK(world, lull_tick(world, 10));
@@ -150,7 +150,7 @@ START_TEST(actions_are_pushed_undone_and_redone) {
     ASSERT_OK(world, lull_push(world, 1, "orders", "move", ARGUMENTS(lull_of_entity(1), INT(10)), NULL, NULL));
     assert_settling_prints("");
     ASSERT_OK(world, lull_push(world, 1, "orders", "move", ARGUMENTS(lull_of_entity(1), INT(1)),
-                               &(lull_start_options){.interrupt = true}, &made));
+                               &(lull_spawn_options){.interrupt = true}, &made));
     ck_assert_int_eq(made, 4);
     assert_settling_prints("up\n");
     assert_unit_comes_to("11");
@@ -230,7 +230,7 @@ static void do_as_the_script_does(lull_context *context) {
     ASSERT_OK(own, lull_read_group(own, NULL, &group));
     ASSERT_OK(own, lull_new_entity(own, "Sim", RECORD(TEXT("luck"), lull_of_float(chance + group.now)), &sim));
     ASSERT_OK(
-        own, lull_spawn(own, "roll", ARGUMENTS(INT(die)), &(lull_start_options){.owner = lull_of_entity(sim)}, &child));
+        own, lull_spawn(own, "roll", ARGUMENTS(INT(die)), &(lull_spawn_options){.owner = lull_of_entity(sim)}, &child));
     ASSERT_OK(own, lull_print(own, "made"));
     ASSERT_OK(own, lull_cancel(own, lull_self(context)));
 
@@ -386,7 +386,7 @@ START_TEST(a_function_may_have_many_parameters) {
     begin(test_world_started("fn wide(a: string, b: int = 1, c: int = 1, d: int = 1, e: int = 1, f: int = 1, g: int = "
                              "1, h: int = 1, i: int = 1, j: int = 1, k: int = 1, l: int = 1, m: int = 1, n: int = 1, "
                              "o: int = 1, p: int = 1, q: string = \"z\") { print(a + q) }\nfn main() {}"));
-    spawn("wide", ARGUMENTS(TEXT("a")), (lull_start_options){0});
+    spawn("wide", ARGUMENTS(TEXT("a")), (lull_spawn_options){0});
     assert_settling_prints("az\n");
     test_world_free(test);
 }

@@ -22,9 +22,9 @@ START_TEST(text_that_ran_out_of_memory_says_so_and_keeps_what_it_had) {
     CountedMemory memory = {.fail_at = 2};
     lull_text text = {.allocator = counted_allocator(&memory)};
     lull_writer writer = lull_text_writer(&text);
-    ck_assert(writer.write(writer.user, "kept", 4));
+    ck_assert(writer.write("kept", 4, writer.user));
     text_printf(&text, "%500s", "lost");
-    ck_assert(text.failed && !writer.write(writer.user, "!", 1));
+    ck_assert(text.failed && !writer.write("!", 1, writer.user));
     ck_assert_str_eq(text.bytes, "kept");
     lull_text_free(&text);
     ck_assert(!text.failed && memory.blocks == 0);
