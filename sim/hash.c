@@ -15,12 +15,12 @@ static void digest_take(Sink *sink, Piece piece, const char *key, Datum datum) {
     case PIECE_BOOL:
     case PIECE_INT: digest_word(digest, (uint64_t)datum.integer); break;
     case PIECE_FLOAT: digest_word(digest, isnan(datum.number) ? UINT64_MAX : (Slot){.f = datum.number}.bits); break;
-    case PIECE_TEXT: digest_word(digest, hash_bytes(datum.text, strlen(datum.text))); break;
+    case PIECE_TEXT: digest_word(digest, hash_salted(digest->salt, datum.text, strlen(datum.text))); break;
     default: break;
     }
 }
 
-Digest digest_start(void) { return (Digest){.sink = {.take = digest_take}}; }
+Digest digest_start(void) { return (Digest){.sink = {.take = digest_take}, .salt = 1}; }
 
 lull_status lull_hash(lull_world *world, uint64_t *hash) {
     lull_status status = world_check_idle(world);

@@ -18,8 +18,7 @@ typedef enum Piece {
     PIECE_TEXT
 } Piece;
 
-/* A record is small enough to be held whole. The other two may be endless, so their members are passed on one by one.
- */
+/* A record is small enough to be held whole. The other two may be endless, so their members go on one by one. */
 typedef enum Spread { SPREAD_RECORD, SPREAD_FLOW, SPREAD_LINES } Spread;
 
 typedef union Datum {
@@ -59,6 +58,7 @@ static inline void sink_text(Sink *sink, const char *key, const char *text) { /*
 typedef struct Digest {
     Sink sink;
     uint64_t value;
+    uint64_t salt; /* for texts: see hash_salted */
 } Digest;
 
 Digest digest_start(void);

@@ -143,6 +143,7 @@ static void tell_content(Walk *walk, const char *key, TypeId type, Slot value, b
 static uint64_t digest_of(Walk *walk, TypeId type, Slot value) {
     Sink *sink = walk->sink;
     Digest digest = digest_start();
+    digest.value = digest.salt = (uintptr_t)walk->world; /* so that no save can make its values collide */
     walk->sink = &digest.sink;
     sink_int(walk->sink, NULL, type);
     tell_content(walk, NULL, type, value, false);

@@ -1,5 +1,6 @@
 /* Scripts and saves that stay inside every limit on size, but would take all time or memory if they could. Unmended,
  * each runs for minutes or far longer, so what is asserted is the refusal or the result, and never a time. */
+#include "sim/walk.h"
 #include "support/host.h"
 #include "vm/text.h"
 
@@ -158,6 +159,31 @@ START_TEST(an_entity_costs_its_own_signals_and_queues_and_not_those_of_others) {
     test_world_free(test);
 }
 
+/* Each list ends in the int that would bring an unsalted digest of it to one and the same value. */
+START_TEST(values_cannot_be_made_to_collide) {
+    enum { LISTS = 60000, ITEMS = 66 };
+    TestWorld *test = test_world_started("var lists: list<list<int>>\nfn main() { }");
+    lull_value(*items)[ITEMS] = calloc(LISTS, sizeof *items), *lists = calloc(LISTS, sizeof *lists);
+    for (int i = 0; i < LISTS; i++) {
+        Digest digest = digest_start();
+        sink_int(&digest.sink, NULL, program_find_kind(test->world->program, SYMBOL_TYPE, "list<int>"));
+        sink_array(&digest.sink, NULL, SPREAD_FLOW);
+        for (int at = 0; at < ITEMS - 1; at++) {
+            items[i][at] = INT(at == ITEMS - 2 ? i : 0);
+            sink_int(&digest.sink, NULL, items[i][at].as.integer);
+        }
+        items[i][ITEMS - 1] = INT((int64_t)(hash_mix(digest.value ^ PIECE_INT) + 0x9e3779b97f4a7c15U));
+        lists[i] = lull_of_list(items[i], ITEMS);
+    }
+    ASSERT_OK(test->world, lull_set_global(test->world, "lists", lull_of_list(lists, LISTS)));
+    char *save = test_save(test->world);
+    ASSERT_CONTAINS(save, "{\"$shared\":59999}]");
+    free(save);
+    free(lists);
+    free(items);
+    test_world_free(test);
+}
+
 /* Frees the source. */
 static void assert_not_built(char *source, const char *part) {
     lull_builder *builder = builder_of_script(source);
@@ -234,6 +260,6 @@ Suite *suite(void) {
                     looking_for_a_shield_far_down_the_stack_is_paid_for, faults_in_cleanup_cost_little_each,
                     a_select_costs_its_cases_and_no_more, kept_variables_cost_their_number_and_no_more,
                     an_entity_costs_its_own_signals_and_queues_and_not_those_of_others,
-                    what_is_repeated_for_each_use_may_not_be_long, a_save_cannot_make_matching_quadratic,
-                    a_long_statement_is_quoted_in_short);
+                    values_cannot_be_made_to_collide, what_is_repeated_for_each_use_may_not_be_long,
+                    a_save_cannot_make_matching_quadratic, a_long_statement_is_quoted_in_short);
 }
