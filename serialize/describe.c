@@ -1,5 +1,6 @@
 /* Telling a sink about a program: see describe.h. */
 #include "serialize/describe.h"
+#include "vm/text.h"
 #include <string.h>
 
 typedef struct Describer {
@@ -16,8 +17,13 @@ static const char *name_in(Describer *describer, const char *owner, const char *
 }
 
 static void note_rename(Describer *describer, const char *owner, const char *name, const char *was) {
-    if (was && !ARRAY_ADD(&describer->arena->allocator, describer->renamed, name_in(describer, owner, name)))
-        describer->arena->exhausted = true;
+    if (!was) return;
+    Arena *arena = describer->arena;
+    lull_text text = {.allocator = arena->allocator};
+    text_printf(&text, "%s was %s", name_in(describer, owner, name), was);
+    const char *rename = text.failed ? NULL : arena_text(arena, text.bytes, text.size);
+    if (!rename || !ARRAY_ADD(&arena->allocator, describer->renamed, rename)) arena->exhausted = true;
+    lull_text_free(&text);
 }
 
 static const char *type_name(const Describer *describer, TypeId type) {

@@ -1,5 +1,6 @@
 /* Pairing a set of saved names with the new program's: globals, fields, enum members and variables. */
 #include "serialize/matcher.h"
+#include <string.h>
 
 void layout_reserve(Matcher *matcher, Layout *layout, const char *owner, uint32_t count) {
     *layout = (Layout){.owner = owner, .members = matcher_array(matcher, count, sizeof(Member))};
@@ -46,7 +47,7 @@ void layout_pair(Matcher *matcher, Layout *layout) {
         Wanted *wanted = &layout->wanted[i];
         if (!wanted->was) continue;
         bool has_namesake = matcher_find(&layout->names, wanted->name) != NOT_FOUND;
-        if (!has_namesake || !rename_is_old(matcher, layout->owner, wanted->name))
+        if (!has_namesake || !rename_is_old(matcher, layout->owner, wanted->name, wanted->was))
             pair_by_name(layout, wanted, wanted->was);
     }
     for (uint32_t i = 0; i < layout->wanted_count && !matcher_failed(matcher); i++)
@@ -73,13 +74,23 @@ static const Member *lost_of_type(const Layout *layout, TypeId type) {
     return NULL;
 }
 
+/* The other variable that has taken the saved value by the same `was`. */
+static const Wanted *rival_of(const Layout *layout, const Wanted *wanted) {
+    uint32_t index = wanted->was ? matcher_find(&layout->names, wanted->was) : NOT_FOUND;
+    const Wanted *heir = index == NOT_FOUND ? NULL : layout->members[index].heir;
+    return heir && heir->was && strcmp(heir->was, wanted->was) == 0 ? heir : NULL;
+}
+
 const char *layout_test_frame(Matcher *matcher, Layout *layout) {
     const char *misfit = matcher_failed(matcher) ? "" : part_changed_types(matcher, layout);
     for (uint32_t i = 0; i < layout->wanted_count && !misfit; i++) {
         const Wanted *wanted = &layout->wanted[i];
         if (wanted->source || wanted->dead) continue;
         const Member *lost = lost_of_type(layout, wanted->type);
-        if (lost)
+        const Wanted *rival = rival_of(layout, wanted);
+        if (rival)
+            misfit = matcher_text(matcher, "both `%s` and `%s` say `was %s`", rival->name, wanted->name, wanted->was);
+        else if (lost)
             misfit =
                 matcher_text(matcher,
                              "the variable `%s` is new and `%s`, of the same type, is gone; if it was renamed, add "

@@ -188,7 +188,8 @@ const cJSON *matcher_section(Matcher *matcher, Section section);
 
 /* successors.c: what has become of a name, through `was`. */
 void successors_prepare(Matcher *matcher);
-bool rename_is_old(Matcher *matcher, const char *owner, const char *name); /* the old program had it already */
+/* The old program had this very `was` already. */
+bool rename_is_old(Matcher *matcher, const char *owner, const char *name, const char *was);
 uint32_t successor_of(Matcher *matcher, SymbolKind kind, const OldType *owner, const char *name); /* or NOT_FOUND */
 
 /* Appends `text`, with each identifier as `rename` gives it. */

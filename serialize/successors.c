@@ -53,8 +53,9 @@ static const char *qualified(Matcher *matcher, const char *owner, const char *na
     return text_string(&matcher->scratch);
 }
 
-bool rename_is_old(Matcher *matcher, const char *owner, const char *name) {
-    return matcher_find(&matcher->renamed, qualified(matcher, owner, name)) != NOT_FOUND;
+bool rename_is_old(Matcher *matcher, const char *owner, const char *name, const char *was) {
+    const char *rename = qualified(matcher, owner, matcher_text(matcher, "%s was %s", name, was));
+    return matcher_find(&matcher->renamed, rename) != NOT_FOUND;
 }
 
 static const char *name_of(const lull_program *program, SymbolKind kind, uint32_t index) {
@@ -75,7 +76,7 @@ uint32_t successor_of(Matcher *matcher, SymbolKind kind, const OldType *owner, c
     uint32_t heir = matcher_find(&matcher->heirs[kind], wanted);
     if (heir == NOT_FOUND) return namesake;
     if (namesake == NOT_FOUND) return heir;
-    return rename_is_old(matcher, owner ? owner->name : NULL, name_of(program, kind, heir)) ? namesake : heir;
+    return rename_is_old(matcher, owner ? owner->name : NULL, name_of(program, kind, heir), name) ? namesake : heir;
 }
 
 static bool is_in_identifier(char letter) {

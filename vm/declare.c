@@ -1,5 +1,6 @@
 /* A draft's life, and the declarations that it collects. */
 #include "vm/draft.h"
+#include "vm/text.h"
 #include <lull/builder.h>
 #include <string.h>
 
@@ -42,6 +43,7 @@ void draft_free(Draft *draft) {
     if (draft->checks) {
         memory_free(&draft->allocator, draft->checks->uses.items);
         memory_free(&draft->allocator, draft->checks->depths.items);
+        names_free(&draft->checks->old_names, &draft->allocator);
         memory_free(&draft->allocator, draft->checks);
     }
     problems_free(draft);
@@ -109,12 +111,27 @@ static uint32_t enter(Draft *draft, Names *names, const char *name, SymbolKind k
     return draft_got(draft, entered) ? index : NOT_FOUND;
 }
 
+/* What a save holds under a name can go to only one heir. Names with a dot are Lull's own, and follow a function's. */
+static void claim_old_name(Draft *draft, SymbolKind kind, TypeId owner, const char *was, Location location) {
+    if (!was || strchr(was, '.')) return;
+    Names *taken = &draft->checks->old_names;
+    lull_text text = {.allocator = draft->allocator};
+    text_printf(&text, "%d %u %s", (int)kind, (unsigned)owner, was);
+    const char *key = draft_got(draft, !text.failed) ? draft_text(draft, text.bytes, text.size) : "";
+    lull_text_free(&text);
+    if (draft->exhausted) return;
+    if (names_get(taken, key, strlen(key)) != NOT_FOUND)
+        draft_problem(draft, location, "something else already says 'was %s'", was);
+    draft_got(draft, names_set(taken, &draft->allocator, key, strlen(key), 0));
+}
+
 TypeId declare_type(Draft *draft, lull_kind kind, const char *name, const char *was, Location location) {
     if (program_find_kind(draft->program, SYMBOL_TYPE, name) < FIRST_MADE_TYPE) {
         draft_problem(draft, location, "'%s' is a built-in type", name);
         return NOT_FOUND;
     }
     if (!is_free(draft, name, location)) return NOT_FOUND;
+    claim_old_name(draft, SYMBOL_TYPE, TYPE_VOID, was, location);
     TypeId type = type_add(draft, (Type){.kind = kind, .name = name, .was = was, .location = location});
     return type == TYPE_VOID ? NOT_FOUND : enter(draft, &draft->program->symbols, name, SYMBOL_TYPE, type);
 }
@@ -124,6 +141,7 @@ uint32_t declare_function(Draft *draft, FunctionKind kind, const char *name, con
     Function function = {.name = name, .was = was, .kind = kind, .location = location};
     function.undo = function.undoes = function.cancel_site = NOT_FOUND;
     if (!is_free(draft, name, location) || !DRAFT_ADD(draft, program->functions, function)) return NOT_FOUND;
+    claim_old_name(draft, SYMBOL_FUNCTION, TYPE_VOID, was, location);
     return enter(draft, &program->symbols, name, SYMBOL_FUNCTION, program->functions.count - 1);
 }
 
@@ -131,6 +149,7 @@ uint32_t declare_global(Draft *draft, const char *name, const char *was, Locatio
     lull_program *program = draft->program;
     Field global = {.name = name, .was = was, .location = location};
     if (!is_free(draft, name, location) || !DRAFT_ADD(draft, program->globals, global)) return NOT_FOUND;
+    claim_old_name(draft, SYMBOL_GLOBAL, TYPE_VOID, was, location);
     return enter(draft, &program->symbols, name, SYMBOL_GLOBAL, program->globals.count - 1);
 }
 
@@ -169,6 +188,7 @@ uint32_t declare_channel(Draft *draft, SymbolKind kind, TypeId entity, const cha
                          Location location) {
     lull_program *program = draft->program;
     Channel channel = {.name = name, .was = was, .entity = entity, .location = location};
+    claim_old_name(draft, kind, entity, was, location);
     if (kind == SYMBOL_GROUP) return declare_group(draft, channel);
     if (!(entity ? is_free_member(draft, entity, name, location) : is_free(draft, name, location))) return NOT_FOUND;
 
@@ -184,9 +204,11 @@ void declare_fields(Draft *draft, TypeId type, const Field *fields, uint32_t cou
     Type *owner = &draft->program->types.items[type];
     owner->fields = draft_copy(draft, fields, count, sizeof *fields);
     owner->field_count = owner->fields ? count : 0;
-    for (uint32_t i = 0; i < owner->field_count; i++)
-        if (is_free_member(draft, type, fields[i].name, fields[i].location))
-            enter(draft, &owner->members, fields[i].name, SYMBOL_NONE, i);
+    for (uint32_t i = 0; i < owner->field_count; i++) {
+        if (!is_free_member(draft, type, fields[i].name, fields[i].location)) continue;
+        enter(draft, &owner->members, fields[i].name, SYMBOL_NONE, i);
+        claim_old_name(draft, SYMBOL_NONE, type, fields[i].was, fields[i].location);
+    }
 }
 
 static void report_repeated_parameters(Draft *draft, const Field *parameters, uint32_t count) {

@@ -16,6 +16,7 @@ typedef struct Checks {
     ARRAY(Use) uses;
     ARRAY(uint32_t) depths; /* of each type's values; empty until PASS_TYPES has ended */
     Location location;      /* of what is being emitted */
+    Names old_names;        /* every `was` of a declaration or member, with its kind and owner */
     Slot no_return;         /* the message of a function that ends without its result */
 } Checks;
 
