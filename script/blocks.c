@@ -3,9 +3,7 @@
 
 /* Jumps to `otherwise` unless the condition holds. */
 static void compile_condition(Compiler *compiler, const Statement *statement, Label otherwise) {
-    Node *alone = statement->value;
-    while (alone->kind == NODE_NOT) alone = alone->first;
-    alone->stands_alone = true;
+    compile_let_pause(statement->value);
     check_as(compiler, statement->value, TYPE_BOOL, NULL);
     compile_begin(compiler, statement, statement->value, false);
     generate_branch(compiler, statement->value, false, otherwise);

@@ -216,6 +216,7 @@ void compile_begin(Compiler *compiler, const Statement *statement, const Node *v
 
 Field compile_variable(Compiler *compiler, const Declaration *declaration, TypeId type); /* reports a name in use */
 void compile_add_local(Compiler *compiler, const Declaration *declaration, const Field *field, Variable variable);
+void compile_let_pause(Node *value);                            /* it stands alone, perhaps after `not` */
 void compile_forget_locals(Compiler *compiler, uint32_t count); /* all but the first `count` */
 
 #endif

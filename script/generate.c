@@ -338,7 +338,9 @@ void generate_effect(Compiler *compiler, Node *node) {
     bool stores = lower_is(node, OP_STORE) || lower_is(node, OP_STORE_COUNTED);
     if (node->kind == NODE_AWAIT || lower_is(node, OP_START)) node->type = TYPE_VOID;
     if (root && stores && root->op == OP_PLACE_LOCAL && !root->outer) {
+        uint32_t start = compiler->program->code.count;
         generate_into(compiler, node->first, emit_slot_of(compiler->emitter, root->n), false);
+        emit_note_write(compiler->emitter, root->n, start);
     } else if (root && node->op < OP_PLACE_LOCAL) {
         generate_update(compiler, node);
     } else {

@@ -29,6 +29,11 @@ void compile_forget_locals(Compiler *compiler, uint32_t count) {
     }
 }
 
+void compile_let_pause(Node *value) {
+    while (value->kind == NODE_NOT) value = value->first;
+    value->stands_alone = true;
+}
+
 /* Whether the part of a checked statement that stands alone is a call or an await. */
 static bool holds_point(const Node *node) {
     while (node && !node->stands_alone) node = node->first;
@@ -58,7 +63,7 @@ void compile_begin(Compiler *compiler, const Statement *statement, const Node *v
 static void compile_var(Compiler *compiler, const Statement *statement) {
     Declaration *declaration = statement->variables;
     Node *value = declaration->value;
-    if (value) value->stands_alone = true;
+    if (value) compile_let_pause(value);
     TypeId type = check_initial(compiler, declaration);
     Field field = compile_variable(compiler, declaration, type);
     Slot initial = type_default(compiler->draft, field.type);
@@ -68,9 +73,12 @@ static void compile_var(Compiler *compiler, const Statement *statement) {
     field.initial = field.has_initial ? value->k : initial;
     compile_begin(compiler, statement, value, false);
     SlotId slot = emit_reserve(compiler->emitter, field.type);
+    uint32_t start = compiler->program->code.count;
     /* A queue's history can see the variables of an action that have not been reached. */
     generate_into(compiler, value, slot, !compiler->function->has_undo);
-    compile_add_local(compiler, declaration, &field, emit_variable(compiler->emitter, &field, slot));
+    Variable variable = emit_variable(compiler->emitter, &field, slot);
+    emit_note_write(compiler->emitter, variable, start);
+    compile_add_local(compiler, declaration, &field, variable);
 }
 
 static bool compile_expression(Compiler *compiler, const Statement *statement) {
@@ -96,7 +104,7 @@ static void compile_return(Compiler *compiler, const Statement *statement) {
     const Token *name = compiler->function->name;
     TypeId result = compiler->result;
     if (value) {
-        value->stands_alone = true;
+        compile_let_pause(value);
         if (result != TYPE_VOID)
             check_as(compiler, value, result, NULL);
         else if (compiler->in_undo)
@@ -130,7 +138,7 @@ static bool compile_statement(Compiler *compiler, Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_VAR: compile_var(compiler, statement); return true;
     case STATEMENT_ASSIGN:
-        statement->value->stands_alone = true;
+        compile_let_pause(statement->value);
         check_assignment(compiler, statement);
         compile_begin(compiler, statement, statement->value, false);
         generate_effect(compiler, statement->value);

@@ -107,7 +107,9 @@ static void want_variables(Matcher *matcher, Plan *plan) {
     for (uint32_t at = innermost; at; at = scopes[at].outer) {
         if (scopes[at].kind != SCOPE_VARIABLE) continue;
         layout->wanted[--count] = wanted_field(&scopes[at].variable, scopes[at].slot);
-        layout->wanted[count].dead = is_dead(plan->outline->successor, &scopes[at], plan->point->retest);
+        bool is_unread = plan->point->unread & scope_bit(&scopes[at]);
+        layout->wanted[count].dead =
+            is_dead(plan->outline->successor, &scopes[at], is_unread ? UINT32_MAX : plan->point->retest);
     }
 }
 

@@ -141,6 +141,8 @@ void emit_constant(Emitter *emitter, SlotId slot, TypeId type, Slot value) {
 
 uint32_t emit_scope(Emitter *emitter, Scope scope) {
     scope.outer = emitter->scope;
+    if (emitter->draft->exhausted) return 0;
+    scope.variables = emitter->program->scopes.items[scope.outer].variables + (scope.kind == SCOPE_VARIABLE);
     if (!DRAFT_ADD(emitter->draft, emitter->program->scopes, scope)) return 0;
     emitter->scope = emitter->program->scopes.count - 1;
     return emitter->scope;
@@ -158,7 +160,8 @@ Variable emit_variable(Emitter *emitter, const Field *field, SlotId slot) {
     if (!field->has_initial) scope.variable.initial = type_default(emitter->draft, field->type);
     if (is_keeping(emitter)) scope.last_read = UINT32_MAX;
     Variable variable = emit_scope(emitter, scope);
-    if (is_keeping(emitter)) DRAFT_ADD(emitter->draft, emitter->kept, variable);
+    if (is_keeping(emitter) && DRAFT_ADD(emitter->draft, emitter->kept, variable))
+        emitter->read_in_cleanup |= scope_bit(&emitter->program->scopes.items[variable]);
     emitter->floor = emitter->top;
     return variable;
 }
@@ -176,13 +179,16 @@ void emit_note_read(Emitter *emitter, Variable variable) {
     uint32_t last = emitter->program->code.count - !emitter->in_condition;
     Scope *scope = &emitter->program->scopes.items[variable];
     if (scope->last_read < last) scope->last_read = last;
+    emit_access(emitter, (Access){emitter->program->code.count, scope_bit(scope), 0});
 
     /* A loop comes round to the read again, and a deferred block gets to it when the block that armed it ends. */
     Block *lasting = NULL;
     for (Block *block = innermost_block(emitter); block > emitter->blocks.items && variable < block->first_scope;
          block--) {
         if (block->kind == BLOCK_LOOP) lasting = block;
-        if (block->kind == BLOCK_DEFER) lasting = block - 1;
+        if (block->kind != BLOCK_DEFER) continue;
+        lasting = block - 1;
+        emitter->read_in_cleanup |= scope_bit(scope);
     }
     if (lasting && DRAFT_ADD(emitter->draft, emitter->late_reads, ((LateRead){variable, lasting->reads})))
         lasting->reads = emitter->late_reads.count;
@@ -190,8 +196,9 @@ void emit_note_read(Emitter *emitter, Variable variable) {
 
 static void free_emitter(Emitter *emitter) {
     const lull_allocator *allocator = &emitter->draft->allocator;
-    void *arrays[] = {emitter->plain.items,  emitter->owning.items, emitter->pinned.items, emitter->kept.items,
-                      emitter->blocks.items, emitter->guards.items, emitter->labels.items, emitter->late_reads.items};
+    void *arrays[] = {emitter->plain.items,  emitter->owning.items,     emitter->pinned.items,
+                      emitter->kept.items,   emitter->blocks.items,     emitter->guards.items,
+                      emitter->labels.items, emitter->late_reads.items, emitter->accesses.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) memory_free(allocator, arrays[i]);
     lull_text_free(&emitter->text);
     names_free(&emitter->labels_seen, allocator);
@@ -300,6 +307,7 @@ void emit_function_end(Emitter *emitter) {
             declare_kept(emitter);
         }
         finish_frame(emitter);
+        emit_find_unread(emitter);
     }
     free_emitter(emitter);
 }

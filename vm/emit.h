@@ -55,6 +55,8 @@ SlotId emit_reserve(Emitter *emitter, TypeId type);
 Variable emit_variable(Emitter *emitter, const Field *field, SlotId slot);
 SlotId emit_slot_of(const Emitter *emitter, Variable variable);
 void emit_note_read(Emitter *emitter, Variable variable);
+/* Tells that the commands from number `since` on have replaced the variable's whole value. */
+void emit_note_write(Emitter *emitter, Variable variable, uint32_t since);
 
 void emit_block_begin(Emitter *emitter);
 void emit_end(Emitter *emitter);

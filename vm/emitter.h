@@ -1,4 +1,4 @@
-/* The state of the emitter, shared by its three files: emit.c, emit_blocks.c and emit_points.c. */
+/* The state of the emitter, shared by its files: emit.c, emit_blocks.c, emit_points.c and emit_liveness.c. */
 #ifndef VM_EMITTER_H
 #define VM_EMITTER_H
 
@@ -35,6 +35,12 @@ typedef struct LateRead {
     uint32_t next;
 } LateRead;
 
+/* The variables, as a set of scope_bit, that one command reads and then replaces. */
+typedef struct Access {
+    uint32_t command;
+    uint64_t reads, writes;
+} Access;
+
 /* A slot keeps its depth for the whole function, so a frame is only as large as its deepest moment. */
 typedef ARRAY(SlotId) SlotStack;
 
@@ -59,6 +65,8 @@ struct Emitter {
     ARRAY(uint32_t) guards; /* the scopes of open claims and armed deferred blocks */
     ARRAY(LabelState) labels;
     ARRAY(LateRead) late_reads;
+    ARRAY(Access) accesses;
+    uint64_t read_in_cleanup; /* the variables that a deferred block or the undo block can read */
 
     const char *label; /* that no point has taken yet */
     Location label_location;
@@ -95,5 +103,9 @@ void emit_close(Emitter *emitter);
 /* emit_points.c. emit_point makes the next command a pause point. */
 void emit_point(Emitter *emitter, Point point, const char *stem);
 void emit_select_waits(Emitter *emitter);
+
+/* emit_liveness.c */
+void emit_access(Emitter *emitter, Access access);
+void emit_find_unread(Emitter *emitter); /* once the function is whole */
 
 #endif

@@ -77,7 +77,13 @@ typedef struct Scope {
     Field variable;
     uint32_t last_read;     /* no command after this one can lead to a read of the variable */
     uint8_t loop_variables; /* a `for`'s own variables are the 1 or 2 scopes just inside it */
+    uint32_t variables;     /* how many it and the scopes around it declare */
 } Scope;
+
+/* A variable's place in a set of those in scope. Only the 64 outermost have one. */
+static inline uint64_t scope_bit(const Scope *variable) {
+    return variable->variables - 1 < 64 ? (uint64_t)1 << (variable->variables - 1) : 0;
+}
 
 typedef enum CaseKind { CASE_SIGNAL, CASE_ROUTINE, CASE_CONDITION, CASE_TICKS, CASE_SECONDS } CaseKind;
 
@@ -115,6 +121,7 @@ typedef struct Point {
     Case *cases;
     uint32_t case_count;
     Location location;
+    uint64_t unread; /* the scope_bit of each variable whose present value no path from here reads */
 } Point;
 
 /* Asks, externs and host commands are functions too, with bodies that Lull writes. So they are called, spawned, pushed,

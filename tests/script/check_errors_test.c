@@ -112,7 +112,7 @@ static const Mistake calls[] = {
 static const Mistake pauses[] = {
     {IN_MAIN("print($slow())"), MUST_STAND_ALONE},
     {IN_MAIN("if $slow() and true {}"), MUST_STAND_ALONE},
-    {IN_MAIN("var x = not $slow()"), MUST_STAND_ALONE},
+    {IN_MAIN("print(not $slow())"), MUST_STAND_ALONE},
     {IN_MAIN("print($await bell)"), "'await' can pause, so it must stand alone\nnote: put its result in a variable "
                                     "first, as in 'var result = await ...'"},
     {IN_MAIN("var f = add; print($f(1, 2))"),
@@ -156,6 +156,8 @@ static const Mistake paths[] = {
 static const Mistake declarations[] = {
     {"fn f() {}\nvar $f = 1\nfn main() { f = 2 }", "'f' is already declared\nnote: the other 'f' is here"},
     {"enum E { a, $a }", "'a' is already declared\nnote: the other 'a' is here"},
+    {"fn f() was old {}\nfn $g() was old {}", "something else already says 'was old'"},
+    {"record R { x was old: int, $y was old: int }", "something else already says 'was old'"},
     {"enum $E {}\nvar e: E", "an enum needs a member"},
     {"record $int {}", "'int' is a built-in type"},
     {"record R { $more: list<R> }", "record 'R' contains itself, through its field 'more'\n"
