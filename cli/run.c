@@ -39,10 +39,9 @@ static void show_progress(Run *run, int64_t done) {
 
 static void report_fault(const lull_event *event) {
     fflush(stdout);
-    if (event->file && *event->file) fprintf(stderr, "%s:%lu: ", event->file, (unsigned long)event->line);
+    if (*event->file) fprintf(stderr, "%s:%lu: ", event->file, (unsigned long)event->line);
     cli_note("fault in routine#%lld at tick %lld: %s", (long long)event->routine, (long long)event->tick, event->text);
-    if (event->stack && *event->stack)
-        fprintf(stderr, "%s%s", event->stack, cli_has_ending(event->stack, "\n") ? "" : "\n");
+    if (*event->stack) fprintf(stderr, "%s%s", event->stack, cli_has_ending(event->stack, "\n") ? "" : "\n");
 }
 
 static void hear(lull_world *world, const lull_event *event, void *user) {

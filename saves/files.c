@@ -49,8 +49,9 @@ int file_read_some(DiskFile *file, uint64_t most, lull_text *bytes) {
 
 lull_status lull_read_file(const char *path, lull_file_kind kind, const lull_limits *limits, lull_text *bytes,
                            lull_text *message) {
-    if (!path || !bytes || (unsigned)kind > LULL_LOG_FILE)
-        return file_fail(message, LULL_BAD_ARGUMENT, "reading a file takes a path, a kind of file and a text");
+    if (!path) return file_fail(message, LULL_BAD_ARGUMENT, "the path is null");
+    if (!bytes || (unsigned)kind > LULL_LOG_FILE)
+        return file_fail(message, LULL_BAD_ARGUMENT, "reading a file takes a kind of file and a text");
     static const char *const LIMIT_NAMES[] = {"script_bytes", "save_bytes", "log_bytes"};
     lull_limits full = limits_with_defaults(limits);
     uint64_t limit = kind == LULL_SCRIPT_FILE ? full.script_bytes
@@ -96,7 +97,7 @@ static bool write_buffered(const char *bytes, size_t size, void *user) {
 }
 
 lull_status lull_write_file(const char *path, lull_producer *produce, void *user, lull_text *message) {
-    if (!path || !produce) return file_fail(message, LULL_BAD_ARGUMENT, "writing a file takes a path and a producer");
+    if (!path || !produce) return file_fail(message, LULL_BAD_ARGUMENT, "the %s is null", path ? "producer" : "path");
     Output output = {.error = 0};
     int error = disk_plan(path, &output.replacement);
     if (!error) error = disk_begin(&output.replacement);

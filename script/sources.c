@@ -198,7 +198,7 @@ static void add_root(Compiler *compiler, const char *name, const char *text, siz
     follow_imports(compiler, first, options);
 }
 
-lull_status lull_add_script(struct lull_builder *builder, const char *name, const char *text, size_t size,
+lull_status lull_add_script(lull_builder *builder, const char *name, const char *text, size_t size,
                             const lull_script_options *options) {
     Draft *draft = builder ? builder_draft(builder) : NULL;
     if (!draft || !name || (!text && size)) return LULL_BAD_ARGUMENT;

@@ -18,7 +18,6 @@ typedef struct LineReader {
 } LineReader;
 
 lull_status line_read_tick(lull_world *world, const cJSON *line, int64_t *tick);
-bool line_settles(const cJSON *line);
 
 /* The input borrows from the line and from the arena. */
 lull_status line_read(LineReader *reader, const cJSON *line, lull_input *input);

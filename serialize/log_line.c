@@ -38,8 +38,6 @@ lull_status line_read_tick(lull_world *world, const cJSON *line, int64_t *tick) 
     return world_fail(world, LULL_BAD_DATA, "\"tick\" must be a whole number from 0 to %" PRId64, (int64_t)LAST_TICK);
 }
 
-bool line_settles(const cJSON *line) { return !cJSON_IsFalse(key_of(line, "settle")); }
-
 /* ---- Values ---- */
 
 static lull_status read_value(LineReader *reader, const cJSON *item, TypeId type, lull_value *value);
@@ -330,7 +328,7 @@ static lull_status read_subject(lull_world *world, const cJSON *subject, lull_in
 
 lull_status line_read(LineReader *reader, const cJSON *line, lull_input *input) {
     lull_world *world = reader->world;
-    *input = (lull_input){.settle = line_settles(line)};
+    *input = (lull_input){.settle = !cJSON_IsFalse(key_of(line, "settle"))};
     lull_status status = read_kind(world, line, &input->kind);
     if (!status && input->kind) status = read_subject(world, key_of(line, log_verb(input->kind)), input);
     if (!status) status = read_id(world, key_of(line, "entity"), &input->entity);

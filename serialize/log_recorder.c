@@ -12,7 +12,7 @@ typedef struct RecordedLine {
 } RecordedLine;
 
 struct lull_recorder {
-    lull_world *world;
+    lull_world *world; /* null once it is freed */
     lull_text text;
     ARRAY(RecordedLine) lines;
     ARRAY(char) quoted;
@@ -135,12 +135,14 @@ static void hear(lull_world *world, const lull_event *event, void *user) {
         add_line(user, world->state->inputs - 1, event->input);
 }
 
-static lull_status explain(lull_recorder *recorder) {
-    lull_world *world = recorder->world;
-    if (recorder->status == LULL_LIMIT)
+static lull_status explain(lull_world *world, lull_status status) {
+    if (!status || !world) return status;
+    if (status == LULL_BAD_ARGUMENT) return world_fail(world, status, "the writer is null");
+    if (status == LULL_IO_ERROR) return world_fail(world, status, "the log could not be written");
+    if (status == LULL_LIMIT)
         return world_fail(world, LULL_LIMIT, "the recorded log is larger than the limit `log_bytes`, %" PRIu64 " bytes",
                           world->limits.log_bytes);
-    return recorder->status ? world_fail(world, recorder->status, "out of memory for the recorded log") : LULL_OK;
+    return world_fail(world, status, "out of memory for the recorded log");
 }
 
 lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder) {
@@ -152,8 +154,8 @@ lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder) {
     if (!made) return world_fail(world, LULL_NO_MEMORY, "out of memory");
     *made = (lull_recorder){.world = world, .text.allocator = world->allocator};
     match_world(made);
-    status = explain(made);
-    if (!status) status = lull_listen(world, LULL_APPLIED | LULL_REPLACED, hear, made);
+    status = explain(world, made->status);
+    if (!status) status = world_listen(world, (Listener){LULL_APPLIED | LULL_REPLACED, hear, made, &made->world});
     if (status)
         lull_recorder_free(made);
     else
@@ -163,18 +165,18 @@ lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder) {
 
 lull_status lull_recorder_write(lull_recorder *recorder, lull_writer writer) {
     if (!recorder) return LULL_BAD_ARGUMENT;
-    if (!writer.write) return world_fail(recorder->world, LULL_BAD_ARGUMENT, "the writer is null");
-    if (recorder->status) return explain(recorder);
-    if (writer.write(text_string(&recorder->text), recorder->text.size, writer.user)) return LULL_OK;
-    return world_fail(recorder->world, LULL_IO_ERROR, "the log could not be written");
+    lull_status status = writer.write ? recorder->status : LULL_BAD_ARGUMENT;
+    if (!status && !writer.write(text_string(&recorder->text), recorder->text.size, writer.user))
+        status = LULL_IO_ERROR;
+    return explain(recorder->world, status);
 }
 
 void lull_recorder_free(lull_recorder *recorder) {
     if (!recorder) return;
-    lull_world *world = recorder->world;
-    lull_listen(world, 0, hear, recorder);
+    lull_allocator allocator = recorder->text.allocator;
+    lull_listen(recorder->world, 0, hear, recorder);
     lull_text_free(&recorder->text);
-    memory_free(&world->allocator, recorder->lines.items);
-    memory_free(&world->allocator, recorder->quoted.items);
-    memory_free(&world->allocator, recorder);
+    memory_free(&allocator, recorder->lines.items);
+    memory_free(&allocator, recorder->quoted.items);
+    memory_free(&allocator, recorder);
 }

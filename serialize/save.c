@@ -69,13 +69,11 @@ lull_status lull_save(lull_world *world, const lull_save_options *options, lull_
 
     Printer printer = printer_start(&world->allocator, writer, world->limits.save_bytes);
     Walk walk = walk_start(world, &printer.sink);
-    world->busy++; /* the writer is the host's code */
-    world->machine.read_only = true;
+    bool was_read_only = world_lock(world); /* the writer is the host's code */
     tell_save(&walk, &stated);
     if (walk.exhausted || walk.arena.exhausted) printer.status = LULL_NO_MEMORY;
     status = printer_finish(&printer);
-    world->machine.read_only = false;
-    world->busy--;
+    world_unlock(world, was_read_only);
     walk_free(&walk);
     return status ? explain(world, status, &printer) : LULL_OK;
 }

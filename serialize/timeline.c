@@ -1,6 +1,7 @@
 /* Recording a timeline: a listener that notes each wait, end, printed line and fault, and drops the oldest when full.
  */
 #include "serialize/timeline.h"
+#include "sim/world.h"
 
 #include <inttypes.h>
 #include <lull/read.h>
@@ -318,9 +319,10 @@ static void hear(lull_world *world, const lull_event *event, void *user) {
 lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *options, lull_timeline **timeline) {
     lull_timeline_options chosen = options ? *options : (lull_timeline_options){0};
     if (timeline) *timeline = NULL;
-    if (!world || !timeline) return LULL_BAD_ARGUMENT;
+    if (!world) return LULL_BAD_ARGUMENT;
+    if (!timeline) return world_fail(world, LULL_BAD_ARGUMENT, "the place for the timeline is null");
     lull_timeline *made = memory_zeroed(&chosen.allocator, sizeof *made);
-    if (!made) return LULL_NO_MEMORY;
+    if (!made) return world_fail(world, LULL_NO_MEMORY, "out of memory");
 
     uint64_t bytes = chosen.bytes ? chosen.bytes : DEFAULT_BYTES;
     made->limit = bytes < FEWEST_BYTES ? FEWEST_BYTES : bytes > MOST_BYTES ? MOST_BYTES : (size_t)bytes;
@@ -331,19 +333,19 @@ lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *op
     record_present_waits(made);
 
     unsigned kinds = LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_PAUSED | LULL_REPLACED;
-    lull_status status = made->failed || made->title.failed ? LULL_NO_MEMORY : lull_listen(world, kinds, hear, made);
-    if (status == LULL_OK) {
+    Listener listener = {kinds, hear, made, &made->world};
+    lull_status status = made->failed || made->title.failed ? world_fail(world, LULL_NO_MEMORY, "out of memory")
+                                                            : world_listen(world, listener);
+    if (status == LULL_OK)
         *timeline = made;
-    } else {
-        made->world = NULL; /* it never listened, and the world's message must stay */
+    else
         lull_timeline_free(made);
-    }
     return status;
 }
 
 void lull_timeline_free(lull_timeline *timeline) {
     if (!timeline) return;
-    if (timeline->world) lull_listen(timeline->world, 0, hear, timeline);
+    lull_listen(timeline->world, 0, hear, timeline);
     lull_allocator allocator = *allocator_of(timeline);
     lull_text_free(&timeline->title);
     lull_text_free(&timeline->moments);

@@ -43,7 +43,7 @@ typedef struct LatestWait {
 } LatestWait;
 
 struct lull_timeline {
-    lull_world *world;
+    lull_world *world; /* null once it is freed */
     lull_text title;
     lull_text moments;
     lull_text next; /* the moment that is being put together */

@@ -1,6 +1,6 @@
 /* What a timeline's two formats share: JSON text that goes to a writer piece by piece. */
 #include "serialize/timeline.h"
-
+#include "sim/world.h"
 #include <string.h>
 
 enum { PIECE_SIZE = 16 << 10 };
@@ -45,13 +45,15 @@ bool timeline_flush(TimelineOutput *output) {
 }
 
 lull_status timeline_write(const lull_timeline *timeline, lull_writer writer, TimelineFormat *write) {
-    if (!timeline || !writer.write) return LULL_BAD_ARGUMENT;
+    if (!timeline || !timeline->world || !writer.write) return LULL_BAD_ARGUMENT;
     MomentIndex index;
     if (timeline->failed || !timeline_index(timeline, &index)) return LULL_NO_MEMORY;
 
     TimelineOutput output = {.text.allocator = timeline->moments.allocator, .writer = writer};
+    bool was_read_only = world_lock(timeline->world); /* a change would move the moments */
     write(timeline, index, &output);
     pass_on(&output);
+    world_unlock(timeline->world, was_read_only);
     lull_status status = output.refused ? LULL_IO_ERROR : output.text.failed ? LULL_NO_MEMORY : LULL_OK;
     memory_free(&output.text.allocator, (void *)index.items);
     lull_text_free(&output.text);

@@ -6,17 +6,22 @@
 
 enum { INNER_FRAMES_SHOWN = 12, OUTER_FRAMES_SHOWN = 4 };
 
-lull_status lull_listen(lull_world *world, unsigned kinds, lull_listener *listener, void *user) {
+lull_status world_listen(lull_world *world, Listener listener) {
     if (!world) return LULL_BAD_ARGUMENT;
-    if (!listener) return world_fail(world, LULL_BAD_ARGUMENT, "the listener is null");
+    if (!listener.hear) return world_fail(world, LULL_BAD_ARGUMENT, "the listener is null");
     Listener *place = NULL;
     for (Listener *at = world->listeners; at < world->listeners + MOST_LISTENERS; at++)
-        if (at->kinds ? at->hear == listener && at->user == user : !place) place = at;
-    if (!place && kinds) return world_fail(world, LULL_LIMIT, "a world can have only %d listeners", MOST_LISTENERS);
-    if (place) *place = (Listener){kinds, listener, user};
+        if (at->kinds ? at->hear == listener.hear && at->user == listener.user : !place) place = at;
+    if (!place && listener.kinds)
+        return world_fail(world, LULL_LIMIT, "a world can have only %d listeners", MOST_LISTENERS);
+    if (place) *place = listener;
     world->heard = 0;
     for (size_t i = 0; i < MOST_LISTENERS; i++) world->heard |= world->listeners[i].kinds;
     return LULL_OK;
+}
+
+lull_status lull_listen(lull_world *world, unsigned kinds, lull_listener *listener, void *user) {
+    return world_listen(world, (Listener){kinds, listener, user, NULL});
 }
 
 void world_tell(lull_world *world, lull_event event) {
@@ -24,16 +29,16 @@ void world_tell(lull_world *world, lull_event event) {
     if (!(world->heard & event.kind) || store->heap.exhausted) return;
     event.tick = world->state->tick;
     event.replayed = world->replaying;
+    if (!event.text) event.text = "";
+    if (!event.file) event.file = "";
+    if (!event.stack) event.stack = "";
     /* What a listener reads must not come out of a routine's budget. */
     int64_t steps = store->steps, copies = store->copies;
-    bool was_read_only = world->machine.read_only;
     store->steps = store->copies = INT64_MAX;
-    world->machine.read_only = true;
-    world->busy++;
+    bool was_read_only = world_lock(world);
     for (const Listener *at = world->listeners; at < world->listeners + MOST_LISTENERS; at++)
         if (at->kinds & event.kind) at->hear(world, &event, at->user);
-    world->busy--;
-    world->machine.read_only = was_read_only;
+    world_unlock(world, was_read_only);
     store->steps = steps;
     store->copies = copies;
 }

@@ -134,7 +134,7 @@ static lull_status check_start(Change *change) {
     return import_slots(change, function, function->parameters, function->parameter_count);
 }
 
-Ref input_oldest_ask(lull_world *world, uint32_t ask) {
+static Ref oldest_ask(lull_world *world, uint32_t ask) {
     for (Ref at = world->state->asks; at; at = ring_next(world, at)) {
         Ref routine = link_at(world, at)->routine;
         if (lookup_waiting_in(world, routine, FUNCTION_ASK) == &world->program->functions.items[ask]) return routine;
@@ -148,7 +148,7 @@ static lull_status check_answer(Change *change) {
     lull_status status = input->name ? lookup_function(world, FUNCTION_ASK, input->name, &change->index) : LULL_OK;
     if (!status && (input->routine || !input->name)) status = lookup_routine(world, input->routine, &change->routine);
     if (status) return status;
-    if (!input->routine) change->routine = input_oldest_ask(world, change->index);
+    if (!input->routine) change->routine = oldest_ask(world, change->index);
     if (!change->routine) return world_fail(world, LULL_NOT_FOUND, "nothing is asking `%s`", input->name);
 
     const Function *ask = lookup_waiting_in(world, change->routine, FUNCTION_ASK);
@@ -299,10 +299,7 @@ static void finish(lull_world *world, bool settle) {
     history_after_change(world);
 }
 
-lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made) {
-    lull_id unwanted;
-    if (!made) made = &unwanted;
-    *made = 0;
+static lull_status apply(lull_world *world, const lull_input *input, lull_id *made) {
     lull_status status = world_check_changeable(world);
     if (status) return status;
     if (!input) return world_fail(world, LULL_BAD_ARGUMENT, "the input is null");
@@ -320,4 +317,12 @@ lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made
     if (!status && change.recorded) finish(world, change.input.settle);
     lull_status verdict = world_verdict(world);
     return verdict ? verdict : status;
+}
+
+/* `made` is written last, since it may lie inside the input or its arguments. */
+lull_status lull_apply(lull_world *world, const lull_input *input, lull_id *made) {
+    lull_id id = 0;
+    lull_status status = apply(world, input, &id);
+    if (made) *made = id;
+    return status;
 }

@@ -18,9 +18,6 @@ enum InputMember {
 /* `kind` is valid. An input that is heard or kept is zero in all other members. */
 unsigned input_members(lull_input_kind kind);
 
-/* The routine with the oldest open ask of that function, or 0. */
-Ref input_oldest_ask(lull_world *world, uint32_t ask);
-
 /* history.c: these keep a copy if there is a history, before the change is made. False when memory has run out. */
 bool history_keep_input(lull_world *world, const lull_input *input);
 bool history_keep_attachment(lull_world *world, const char *name, const void *bytes, size_t size);

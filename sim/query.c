@@ -1,4 +1,5 @@
 /* Queries: a function is run on a stack of its own, which belongs to no routine, with every change refused. */
+#include "sim/read.h"
 #include "sim/scheduler.h"
 #include "vm/host_value.h"
 #include "vm/text.h"
@@ -38,17 +39,14 @@ static lull_status fail_with_fault(lull_world *world, const Fiber *fiber) {
 static lull_status evaluate(lull_world *world, Fiber *fiber, const Function *function, lull_value *result) {
     Store *store = world_store(world);
     int64_t steps = store->steps, copies = store->copies;
-    bool was_read_only = world->machine.read_only;
     store->steps = store->copies = world->budget;
-    world->machine.read_only = true;
     int64_t clock = world->machine.clock;
     world->machine.clock = world->groups[GROUP_GAME].clock;
-    world->busy++;
+    bool was_read_only = world_lock(world);
     world->queries++;
     const Command *returned = run(world, fiber);
     world->queries--;
-    world->busy--;
-    world->machine.read_only = was_read_only;
+    world_unlock(world, was_read_only);
     world->machine.clock = clock;
     store->steps = steps;
     store->copies = copies;
@@ -59,7 +57,7 @@ static lull_status evaluate(lull_world *world, Fiber *fiber, const Function *fun
         world_drop_query_result(world);
         world->state->query_result = value;
         world->state->query_type = function->result;
-        if (result) *result = value_export(store, function->result, value);
+        *result = value_export(store, function->result, value);
     }
     while (fiber->depth) fiber_pop(store, fiber, frame_innermost(store, fiber).function);
     return status;
@@ -77,20 +75,27 @@ static lull_status query(lull_world *world, const Function *function, const lull
     return world_fail(world, status, "%s", text_string(&store->fault));
 }
 
-lull_status lull_query(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
-                       lull_value *result) {
+static lull_status query_by_name(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
+                                 lull_value *result) {
+    uint32_t index = 0;
     lull_status status = world_check_readable(world);
+    if (status == LULL_OK) status = lookup_function(world, FUNCTION_PLAIN, function, &index);
     if (status != LULL_OK) return status;
-    if (!function) return world_fail(world, LULL_BAD_ARGUMENT, "the function's name is null");
-    uint32_t index = program_find_kind(world->program, SYMBOL_FUNCTION, function);
-    if (index == NOT_FOUND) return world_fail(world, LULL_NOT_FOUND, "there is no function `%s`", function);
     if (world->queries == DEEPEST_QUERY)
         return world_fail(world, LULL_LIMIT, "queries may be only %d inside one another", DEEPEST_QUERY);
-    if (result) *result = lull_none();
     status = query(world, &world->program->functions.items[index], arguments, count, result);
     if (!world_heap(world)->exhausted) return status;
     status = world_verdict(world);
     /* Nothing was changed, so the world can go on, unless a routine was to act on the answer. */
     if (!world->busy) world_heap(world)->exhausted = false;
+    return status;
+}
+
+/* `result` is written last, since it may be one of the arguments. */
+lull_status lull_query(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
+                       lull_value *result) {
+    lull_value value = lull_none();
+    lull_status status = query_by_name(world, function, arguments, count, &value);
+    if (result) *result = status == LULL_OK ? value : lull_none();
     return status;
 }

@@ -159,7 +159,8 @@ lull_status lull_list_fields(lull_world *world, lull_id entity, lull_variable *f
     const Field *declared = found ? entity_type(world, found)->fields : world->program->globals.items;
     *count = found ? entity_type(world, found)->field_count : world->program->globals.count;
     for (size_t i = 0; i < *count && i < capacity; i++)
-        fields[i] = (lull_variable){declared[i].name,
-                                    value_export(world_store(world), declared[i].type, slots_of(world, found)[i])};
+        fields[i] =
+            (lull_variable){.name = declared[i].name,
+                            .value = value_export(world_store(world), declared[i].type, slots_of(world, found)[i])};
     return LULL_OK;
 }

@@ -238,8 +238,8 @@ lull_status lull_list_variables(lull_world *world, const lull_frame *frame, lull
     size_t index = *count;
     for (Variables each = variables_of(found); next_variable(world, &each);)
         if (--index < capacity)
-            variables[index] =
-                (lull_variable){each.field->name, value_export(world_store(world), each.field->type, each.value)};
+            variables[index] = (lull_variable){.name = each.field->name,
+                                               .value = value_export(world_store(world), each.field->type, each.value)};
     return LULL_OK;
 }
 

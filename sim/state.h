@@ -1,5 +1,4 @@
-/* What a world is made of. All of it lives in the heap and holds no pointers, so a snapshot needs no code for any of
- * it.
+/* What a world is made of. All of it lives in the heap and holds no pointers, so a snapshot needs no code for it.
  *
  * A routine is a small record that the scheduler touches on every turn. Whatever ties it to others is in a second
  * record that most routines never need. Every tie is a Link in a ring that belongs to the other side, so each can be
@@ -96,15 +95,14 @@ enum RoutineFlag {
     HAS_DEADLINE = 1 << 2,   /* its timer was in seconds, or else its last one was, and it counts on from there */
     HAS_CONDITIONS = 1 << 3, /* it waits, and tests conditions each tick */
     CANCEL_PENDING = 1 << 4, /* it was cancelled while running or protected */
-    CANCEL_DUE =
-        1 << 5, /* it is ready, and unwinds at its turn; if stranded, it may have no frames, or stand at a call */
+    CANCEL_DUE = 1 << 5,     /* it is ready, and unwinds at its turn; if stranded, from a call or with no frames */
     ENDS_CANCELLED = 1 << 6, /* it is unwinding, or has ended, as cancelled */
     ENDS_FAILED = 1 << 7,    /* likewise, as failed; it never has both */
     KILL_PENDING = 1 << 8,
-    IS_LISTED = 1 << 9,  /* the schedule has its ticket among the ready or the parked */
-    IS_POLLED = 1 << 10, /* its group has its ticket among the pollers */
-    TIMER_IS_FAR = 1 << 11,
-    WAS_REFILLED = 1 << 12
+    IS_LISTED = 1 << 9,     /* the schedule has its ticket among the ready or the parked */
+    IS_POLLED = 1 << 10,    /* its group has its ticket among the pollers */
+    TIMER_IS_FAR = 1 << 11, /* its timer is in its group's `far`, and not on the wheel */
+    WAS_REFILLED = 1 << 12  /* it has had its one new budget for cleanup in this settle */
 };
 
 typedef struct Routine {

@@ -143,6 +143,8 @@ void world_adopt(lull_world *world, lull_world *fresh) {
 void lull_world_free(lull_world *world) {
     if (!world || world->busy) return;
     lull_allocator allocator = world->allocator;
+    for (const Listener *at = world->listeners; at < world->listeners + MOST_LISTENERS; at++)
+        if (at->handle) *at->handle = NULL;
     history_free(world);
     store_free(world_store(world));
     lull_program_free(world->program);

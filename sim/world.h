@@ -2,8 +2,8 @@
  *
  * Nothing here checks its arguments. What can fault returns false or 0 with the store's `fault` set. What can only run
  * out of memory may return nothing: the heap is then `exhausted`, the world is safe to touch but means nothing, and the
- * public call that was under way reports it. Routines are passed as Refs; the accessors named _edit mark for writing.
- */
+ * public call that was under way reports it. Routines are passed as Refs; the accessors named _edit also mark for
+ * writing. */
 #ifndef SIM_WORLD_H
 #define SIM_WORLD_H
 
@@ -15,6 +15,7 @@ typedef struct Listener {
     unsigned kinds;
     lull_listener *hear;
     void *user;
+    lull_world **handle; /* of a listener that may outlive the world, which then makes it null */
 } Listener;
 
 struct lull_world {
@@ -52,6 +53,19 @@ static inline int64_t world_whole_budget(const lull_world *world) {
     return world->limits.budget == LULL_UNLIMITED ? INT64_MAX : (int64_t)world->limits.budget;
 }
 
+/* Between these, the host's code can only read the world. Give the second what the first gave. */
+static inline bool world_lock(lull_world *world) {
+    bool was_read_only = world->machine.read_only;
+    world->machine.read_only = true;
+    world->busy++;
+    return was_read_only;
+}
+
+static inline void world_unlock(lull_world *world, bool was_read_only) {
+    world->machine.read_only = was_read_only;
+    world->busy--;
+}
+
 /* world.c: public calls start and end with these. */
 lull_status world_fail(lull_world *world, lull_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 lull_status world_check_readable(lull_world *world);    /* not null and not stopped */
@@ -67,6 +81,9 @@ lull_status world_new_like(const lull_world *like, lull_program *program, lull_w
 
 /* Gives `world` the program and state of `fresh`, which is freed. Listeners stay, and a history starts again. */
 void world_adopt(lull_world *world, lull_world *fresh);
+
+/* events.c: lull_listen, for a listener with a `handle`. */
+lull_status world_listen(lull_world *world, Listener listener);
 
 /* vector.c. The caller marks the Vector itself. */
 static inline const uint64_t *vector_words(const lull_world *world, const Vector *vector) {
@@ -159,8 +176,7 @@ static inline bool entity_is_alive(const lull_world *world, Ticket entity) {
 }
 Entity *entity_edit(lull_world *world, Ticket entity); /* marks its fields too */
 
-/* One with zero fields for the caller to fill. With an `id` of 0 it takes the next. One that is gone is ticket_of(id,
- * 0). */
+/* One with zero fields for the caller to fill. With an `id` of 0 it takes the next. */
 Ticket entity_new(lull_world *world, TypeId type, uint32_t id);
 void entity_destroy(lull_world *world, Ticket entity);
 void entity_keep(lull_world *world, Ticket entity, Ref routine); /* see Entity.keepers */
@@ -190,8 +206,7 @@ bool queue_can_revisit(const lull_world *world, Ref queue, Role role); /* can_un
 bool queue_revisit(lull_world *world, Ref queue, Role role, Ticket *routine);
 
 /* history.c: the world tells its history, if it has one, of these. */
-int64_t
-history_ticks_until_due(const lull_world *world); /* at least 1; the clock stops there for history_after_ticks */
+int64_t history_ticks_until_due(const lull_world *world); /* at least 1; the clock stops there, for the next call */
 void history_after_ticks(lull_world *world);
 void history_restart(lull_world *world); /* the world was started, loaded or restored by other means */
 void history_free(lull_world *world);
@@ -200,7 +215,7 @@ void history_free(lull_world *world);
 lull_status snapshot_restore(lull_world *world, lull_snapshot *snapshot);
 size_t snapshot_size_after(const lull_snapshot *snapshot, const lull_snapshot *earlier); /* see image_size_after */
 
-/* invariants.c: checks all that must hold between calls, and says in `problem` what does not. */
+/* invariants.c: for tests, checks all that must hold between calls, and says in `problem` what does not. */
 bool world_is_sound(lull_world *world, lull_text *problem);
 
 #endif

@@ -35,8 +35,7 @@ struct Draft {
     FrontEnd scripts;
 };
 
-struct lull_builder;
-Draft *builder_draft(struct lull_builder *builder); /* null once it has built */
+Draft *builder_draft(lull_builder *builder); /* null once it has built */
 
 /* Adds a script's name to the program and gives its number for Locations. `text` is borrowed until the build ends, to
  * show the lines of errors. */

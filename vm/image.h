@@ -1,8 +1,8 @@
 /* Images: a heap's bytes at one moment, to be put back later.
  *
  * An image is either a full copy, or the lines that were marked since its parent. Images never change, so threads can
- * share them freely. A chain of them keeps its full copy alive, so a new one is made once the chain has grown to twice
- * the heap's size. */
+ * share them freely. A chain of them keeps its full copy alive, so a new one is made once the chain has grown long, or
+ * to twice the heap's size. */
 #ifndef VM_IMAGE_H
 #define VM_IMAGE_H
 

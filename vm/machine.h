@@ -26,7 +26,7 @@ typedef struct Machine {
     const int64_t *tick;
     int64_t clock;     /* of the running routine's group */
     uint32_t deepest;  /* the limit on frames */
-    bool read_only;    /* in a query, a pure callback or a listener: any change faults or is refused */
+    bool read_only;    /* in a query, listener, or pure or failed callback: a change faults or is refused */
     lull_world *world; /* only handed on to callbacks */
 } Machine;
 

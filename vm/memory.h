@@ -1,4 +1,5 @@
-/* Memory outside a world's storage: blocks, growing arrays and arenas, all from the host's allocator. */
+/* Memory outside a world's storage: blocks, growing arrays and arenas, all from the host's allocator. Every private
+ * header builds on this one, so it also has the hints to the compiler. */
 #ifndef VM_MEMORY_H
 #define VM_MEMORY_H
 

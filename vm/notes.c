@@ -40,7 +40,8 @@ lull_value note_value(lull_builder *builder, lull_value value, Location location
     return lull_none();
 }
 
-Note *note_add(lull_builder *builder, Note note) {
+/* Null if the builder is not taking any. */
+static Note *note_add(lull_builder *builder, Note note) {
     Draft *draft = builder_draft(builder);
     if (!draft || draft->exhausted) return NULL;
     note.builder = builder;
@@ -101,7 +102,7 @@ static Note *with_command(Note *note, const lull_command *command) {
     if (command && command->tick)
         note->command = *command;
     else
-        draft_problem(&note->builder->draft, note->location, "a command needs a 'tick' callback");
+        draft_problem(&note->builder->draft, note->location, "a command needs a `tick` callback");
     note->user = note->command.user;
     return note;
 }

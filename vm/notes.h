@@ -139,7 +139,6 @@ static inline const Note *note_at(const lull_builder *builder, Location location
 }
 
 /* notes.c */
-Note *note_add(lull_builder *builder, Note note); /* null if it is not taking any */
 const char *note_text(lull_builder *builder, const char *text);
 lull_value note_value(lull_builder *builder, lull_value value, Location location);
 const Step *step_detail(const Note *note, const Step *step, StepKind kind); /* the first such after it, or null */

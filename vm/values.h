@@ -6,7 +6,7 @@
  *   string, list, map   the Ref of a counted object, or 0 when empty
  *   record              the Ref of a counted object, never 0
  *   routine             a ticket to its counted record, which outlives the routine while any value refers to it
- *   entity              a ticket that is not counted, and so may be stale; entities are equal if their ids are
+ *   entity              a ticket that is not counted, and so may be stale or have no Ref; only ids are compared
  *
  * Counted objects are shared freely and copied on the first write. No type contains itself, so there are no cycles, and
  * recursion over a value goes no deeper than the limit on nesting. Functions here borrow their arguments unless they

@@ -1,7 +1,11 @@
 /* What every part of Lull's API shares: handles, statuses, memory, limits and text.
  *
  * In every options struct zero means the default, and a null pointer to one means all defaults. Each ends in
- * `reserved`, which must stay zero: later releases add members there. All text is UTF-8. */
+ * `reserved`, which must stay zero: later releases add members there, as they do in the structs that Lull fills in.
+ * They may add to any enum too. lull_value, lull_operand, lull_text, lull_writer and lull_allocator never change.
+ *
+ * Objects can be freed in any order. A callback's last parameter is the `user` pointer that came with it, unless it
+ * takes a lull_context. All text is UTF-8. */
 #ifndef LULL_BASE_H
 #define LULL_BASE_H
 
@@ -23,6 +27,7 @@
 extern "C" {
 #endif
 
+typedef struct lull_builder lull_builder; /* a program in the making; used by one thread at a time */
 typedef struct lull_program lull_program; /* functions and declarations; immutable, so threads may share it */
 typedef struct lull_world lull_world;     /* all that changes; used by one thread at a time */
 typedef struct lull_context lull_context; /* the frame in which a C callback runs; valid until it returns */
@@ -66,11 +71,12 @@ typedef struct lull_allocator {
 
 #define LULL_UNLIMITED UINT64_MAX
 
+/* Each is given with its default. LULL_UNLIMITED lifts a limit as far as it goes. See docs/limits.md. */
 typedef struct lull_limits {
     uint64_t budget;       /* steps of a routine in one settle, and starts by it and all it starts; 1,000,000 */
     uint64_t stack_depth;  /* frames; 10,000 */
     uint64_t length;       /* of a string, list or map; 2^24 */
-    uint64_t world_bytes;  /* memory of a world; 2 GiB, and at most 4 */
+    uint64_t world_bytes;  /* memory of a world; 2 GiB, and under 4 GiB */
     uint64_t script_bytes; /* of all scripts of a program together; 64 MiB */
     uint64_t save_bytes;   /* 1 GiB */
     uint64_t log_bytes;    /* 256 MiB */

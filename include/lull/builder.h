@@ -14,7 +14,6 @@
 extern "C" {
 #endif
 
-typedef struct lull_builder lull_builder;
 typedef struct lull_function lull_function; /* a function being written; it belongs to its builder */
 
 typedef struct lull_builder_options {
@@ -23,7 +22,7 @@ typedef struct lull_builder_options {
     uint64_t reserved[8];
 } lull_builder_options;
 
-/* Null when memory has run out. */
+/* Makes an empty builder. Null when memory has run out. */
 LULL_API lull_builder *lull_builder_new(const lull_builder_options *options);
 
 /* Frees a builder, but not the program that it built. Does nothing to null. */
@@ -66,6 +65,7 @@ LULL_API lull_function *lull_begin_command(lull_builder *builder, const char *na
 
 /* ---- Declarations ---- */
 
+/* A script's `rate`, 30 unless stated, and `version`, 1 unless stated. */
 LULL_API void lull_declare_rate(lull_builder *builder, int ticks_a_second);
 LULL_API void lull_declare_version(lull_builder *builder, int64_t version);
 
@@ -76,12 +76,16 @@ LULL_API void lull_declare_field(lull_builder *builder, const char *name, const 
 
 /* `members` are parted by commas: "hunger, fun was play". */
 LULL_API void lull_declare_enum(lull_builder *builder, const char *name, const char *members);
+
+/* Each declares a type, to which lull_declare_field adds. */
 LULL_API void lull_declare_record(lull_builder *builder, const char *name);
 LULL_API void lull_declare_entity(lull_builder *builder, const char *name);
 
 /* An entity's signal or queue is named as "Sim.greeted", here and in statements. `carries` is a type, or null. */
 LULL_API void lull_declare_signal(lull_builder *builder, const char *name, const char *carries);
 LULL_API void lull_declare_queue(lull_builder *builder, const char *name);
+
+/* Declares a clock that can be paused. `game` is always there. */
 LULL_API void lull_declare_group(lull_builder *builder, const char *name);
 
 /* Declares an ask. Declare its parameters and result on the result. */
@@ -100,18 +104,19 @@ typedef struct lull_operand {
     lull_value value;
 } lull_operand;
 
-LULL_API lull_operand lull_literal(lull_value value);
-LULL_API lull_operand lull_local(int variable);
-LULL_API lull_operand lull_named(const char *name); /* a global, a constant or a function */
-LULL_API lull_operand lull_computed(lull_compute *compute);
+LULL_API lull_operand lull_literal(lull_value value);       /* a fixed value */
+LULL_API lull_operand lull_local(int variable);             /* a variable, by its number */
+LULL_API lull_operand lull_named(const char *name);         /* a global, a constant or a function */
+LULL_API lull_operand lull_computed(lull_compute *compute); /* what a callback gives, each time */
 
 /* ---- Parameters and variables ----
  *
  * The caller numbers them, from 0 to 1023, so that callbacks need no globals. Saves hold their names, never their
  * numbers. A variable lives to the end of its block, after which its number is free again. */
 
+/* The next parameter, the default of the parameter just declared, and the type of the result. */
 LULL_API void lull_parameter(lull_function *f, int variable, const char *name, const char *type);
-LULL_API void lull_default(lull_function *f, lull_value value); /* of the parameter just declared */
+LULL_API void lull_default(lull_function *f, lull_value value);
 LULL_API void lull_returns(lull_function *f, const char *type);
 
 /* Promises that no callback of this function changes the world, so that a query or an `until` may call it. */
@@ -120,6 +125,7 @@ LULL_API void lull_pure(lull_function *f);
 /* Sets lull_callback_user for the callbacks that are added to this function from here on. */
 LULL_API void lull_with_user(lull_function *f, void *user);
 
+/* Each declares a variable of its type, as a script's `var` does. */
 LULL_API void lull_int(lull_function *f, int variable, const char *name, int64_t initial);
 LULL_API void lull_float(lull_function *f, int variable, const char *name, double initial);
 LULL_API void lull_bool(lull_function *f, int variable, const char *name, bool initial);
@@ -145,13 +151,16 @@ LULL_API void lull_else_if(lull_function *f, lull_test *test);
 LULL_API void lull_else(lull_function *f);
 LULL_API void lull_end(lull_function *f);
 
-/* A `for` declares its own variables, which callbacks cannot set. A list or map is a lull_local or a lull_named. */
+/* Each opens a loop. A `for` declares its own variables, which callbacks cannot set. A list or map is a lull_local or a
+ * lull_named. */
 LULL_API void lull_loop(lull_function *f);
 LULL_API void lull_while(lull_function *f, lull_test *test);
 LULL_API void lull_for(lull_function *f, int variable, const char *name, lull_operand from, lull_operand before);
 LULL_API void lull_for_items(lull_function *f, int variable, const char *name, lull_operand list);
 LULL_API void lull_for_entries(lull_function *f, int key, const char *key_name, int value, const char *value_name,
                                lull_operand map);
+
+/* As in a script, each runs the deferred blocks and releases the claims that it leaves. */
 LULL_API void lull_break(lull_function *f);
 LULL_API void lull_continue(lull_function *f);
 LULL_API void lull_return(lull_function *f);
@@ -159,11 +168,13 @@ LULL_API void lull_return_value(lull_function *f, lull_operand value);
 
 typedef enum lull_unit { LULL_SECONDS, LULL_TICKS } lull_unit;
 
-/* The test of an `until`, here or in a select, may not change the world. */
+/* A script's `wait` and `wait until`. The test of an `until`, here or in a select, may not change the world. */
 LULL_API void lull_wait(lull_function *f, const char *label, double seconds);
 LULL_API void lull_wait_ticks(lull_function *f, const char *label, int64_t ticks);
 LULL_API void lull_wait_for(lull_function *f, const char *label, lull_operand length, lull_unit unit);
 LULL_API void lull_wait_until(lull_function *f, const char *label, lull_test *test);
+
+/* A script's `await` of a signal, and of a routine. See lull_whose and lull_into. */
 LULL_API void lull_await(lull_function *f, const char *label, const char *signal);
 LULL_API void lull_await_end(lull_function *f, const char *label, lull_operand routine);
 
@@ -182,7 +193,7 @@ LULL_API void lull_on_end(lull_function *f, lull_operand routine);
 LULL_API void lull_until(lull_function *f, lull_test *test);
 LULL_API void lull_after(lull_function *f, lull_operand length, lull_unit unit);
 
-/* The entity is a lull_local or a lull_named. */
+/* Each opens the block of that name in scripts. The entity is a lull_local or a lull_named. */
 LULL_API void lull_claim(lull_function *f, const char *label, lull_operand entity);
 LULL_API void lull_defer(lull_function *f);
 LULL_API void lull_shield(lull_function *f);

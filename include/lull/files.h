@@ -1,6 +1,6 @@
 /* Scripts, saves and logs in files. Paths are UTF-8, on Windows too.
  *
- * Where a call takes a `message`, that may be null; on a failure it is appended the cause, which names the file. */
+ * Where a call takes a `message`, that may be null; a failure appends its cause, which names the file. */
 #ifndef LULL_FILES_H
 #define LULL_FILES_H
 

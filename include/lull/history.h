@@ -15,7 +15,8 @@ typedef struct lull_history_options {
 
     /* The most memory to keep: the inputs, the snapshots, and the older snapshots that those build on. Memory comes
      * back only when a full copy goes with all that builds on it, so the span that is covered shrinks in steps. The
-     * newest snapshot is always kept, whatever it costs. Allow at least eight times the size of the world. */
+     * newest snapshot is always kept, whatever it costs. Allow at least eight times the size of the world. In a
+     * world that never ticks, nothing else bounds the inputs that are kept. */
     uint64_t bytes;
     uint64_t reserved[8];
 } lull_history_options;
@@ -33,7 +34,7 @@ typedef struct lull_history_info {
     uint64_t reserved[4];
 } lull_history_info;
 
-/* LULL_NOT_FOUND if the history is off. */
+/* Describes the history. LULL_NOT_FOUND if it is off. */
 LULL_API lull_status lull_read_history(lull_world *world, lull_history_info *info);
 
 /* Puts the world back to when that tick had just run, before the inputs that followed it (or to the history's first

@@ -29,8 +29,7 @@ typedef enum lull_input_kind {
     LULL_INPUT_CANCEL,  /* `routine` */
     LULL_INPUT_KILL,    /* `routine` */
     LULL_INPUT_EMIT,    /* signal `name` of `entity`, with `value` */
-    LULL_INPUT_ANSWER,  /* `value`, to the ask of `routine`, else to the oldest called `name`; both, if given, must fit
-                         */
+    LULL_INPUT_ANSWER,  /* `value`, to the ask of `routine`, or to the oldest called `name`; if both, they must agree */
     LULL_INPUT_NEW,     /* an entity of type `name`; `value` is a record of some of its fields, or LULL_NONE */
     LULL_INPUT_DESTROY, /* `entity` */
     LULL_INPUT_SET,     /* the global, or the field of `entity`, called `name`, to `value` */
@@ -64,32 +63,42 @@ LULL_API uint32_t lull_input_count(const lull_world *world);
 /* Runs routines until none is ready, without moving the clock. If there is nothing to do, this is not an input. */
 LULL_API lull_status lull_settle(lull_world *world);
 
-/* Each of the following is lull_apply with one kind of input, and does not settle. */
+/* ---- Each of these is lull_apply with one kind of input, and does not settle ---- */
+
+/* A script's `spawn` and `push`. `entity` is 0 for a global queue. */
 LULL_API lull_status lull_spawn(lull_world *world, const char *function, const lull_value *arguments, uint32_t count,
                                 const lull_spawn_options *options, lull_id *made);
 LULL_API lull_status lull_push(lull_world *world, lull_id entity, const char *queue, const char *function,
                                const lull_value *arguments, uint32_t count, const lull_spawn_options *options,
                                lull_id *made);
 
-/* A routine that has ended is forgotten once no value refers to it, and its id is then LULL_NOT_FOUND. */
+/* A cancelled routine runs its deferred blocks, and a killed one does not. One that has ended is forgotten once no
+ * value refers to it, and its id is then LULL_NOT_FOUND. */
 LULL_API lull_status lull_cancel(lull_world *world, lull_id routine);
 LULL_API lull_status lull_kill(lull_world *world, lull_id routine);
 
-/* `value` is lull_none() for a signal that carries nothing, or an ask without a result. */
+/* Emits a signal, which is global if `entity` is 0, or answers a routine's open ask. `value` is lull_none() for a
+ * signal that carries nothing, or an ask without a result. */
 LULL_API lull_status lull_emit(lull_world *world, lull_id entity, const char *signal, lull_value value);
 LULL_API lull_status lull_answer(lull_world *world, lull_id routine, lull_value value);
 
-/* `fields` is a lull_of_record, or lull_none(). Fields that are left out get their defaults. */
+/* A script's `new` and `destroy`. `fields` is a lull_of_record, or lull_none(); those left out get their defaults. */
 LULL_API lull_status lull_new_entity(lull_world *world, const char *type, lull_value fields, lull_id *made);
 LULL_API lull_status lull_destroy(lull_world *world, lull_id entity);
+
+/* Each assigns a whole value. */
 LULL_API lull_status lull_set_global(lull_world *world, const char *name, lull_value value);
 LULL_API lull_status lull_set_field(lull_world *world, lull_id entity, const char *name, lull_value value);
+
+/* Stops a group's clock and routines, such as those of `game`, or lets them go on. */
 LULL_API lull_status lull_pause(lull_world *world, const char *group);
 LULL_API lull_status lull_resume(lull_world *world, const char *group);
 
-/* If it cannot start, the status is LULL_OK and `made` gets 0. */
+/* Starts undoing or redoing a queue's latest action. If that cannot start, the status is LULL_OK and `made` gets 0. */
 LULL_API lull_status lull_undo(lull_world *world, lull_id entity, const char *queue, lull_id *made);
 LULL_API lull_status lull_redo(lull_world *world, lull_id entity, const char *queue, lull_id *made);
+
+/* ---- Changes that are not inputs ---- */
 
 /* A script's print(text), random() and random(bound), for callbacks. Outside one they are LULL_BAD_ARGUMENT. */
 LULL_API lull_status lull_print(lull_world *world, const char *text);

@@ -1,7 +1,8 @@
 /* Reading a world. Nothing here changes it, and all of it works inside callbacks and listeners too.
  *
  * A call that lists things writes at most `capacity` of them, and sets `count` to how many there are in all; with a
- * capacity of 0 it only counts. Names live as long as the program. Values are views: see <lull/value.h>. */
+ * capacity of 0 it only counts. Names live as long as the program. Values are views: see
+ * <lull/value.h>. */
 #ifndef LULL_READ_H
 #define LULL_READ_H
 
@@ -40,6 +41,7 @@ LULL_API lull_status lull_read_field(lull_world *world, lull_id entity, const ch
 typedef struct lull_variable {
     const char *name;
     lull_value value;
+    uint64_t reserved[2];
 } lull_variable;
 
 /* Every field of an entity, or with an `entity` of 0 every global, in the order of their declarations. */
@@ -53,6 +55,7 @@ typedef struct lull_entity_info {
     uint64_t reserved[4];
 } lull_entity_info;
 
+/* Describes an entity, for as long as scripts can use its fields. */
 LULL_API lull_status lull_read_entity(lull_world *world, lull_id entity, lull_entity_info *info);
 
 typedef enum lull_wait_kind {
@@ -87,6 +90,7 @@ typedef struct lull_routine_info {
     uint64_t reserved[4];
 } lull_routine_info;
 
+/* Describes a routine. One that has ended is LULL_NOT_FOUND unless some value refers to it. */
 LULL_API lull_status lull_read_routine(lull_world *world, lull_id routine, lull_routine_info *info);
 
 /* Appends a few words on what a routine waits for, such as "1.5 s", "doorbell or 10 ticks" or "claim on Bed#3". */
@@ -95,7 +99,7 @@ LULL_API lull_status lull_describe_wait(lull_world *world, lull_id routine, lull
 typedef struct lull_frame {
     const char *function;
     const char *point; /* the name of the pause point at which it stands, or null if it is not at one */
-    const char *file;  /* null, with a `line` of 0, in a function that was built in C */
+    const char *file;  /* null in a function that was built in C, where `line` counts its statements */
     uint32_t line;
     lull_id routine;
     uint64_t place[2]; /* private */
@@ -119,7 +123,7 @@ typedef struct lull_queue_info {
     uint64_t reserved[4];
 } lull_queue_info;
 
-/* `entity` is 0 for a global queue. */
+/* Describes a queue. `entity` is 0 for a global one. */
 LULL_API lull_status lull_read_queue(lull_world *world, lull_id entity, const char *queue, lull_queue_info *info);
 
 typedef struct lull_group_info {
@@ -129,7 +133,7 @@ typedef struct lull_group_info {
     uint64_t reserved[4];
 } lull_group_info;
 
-/* A null `group` means that of the routine whose callback this is, and otherwise `game`. */
+/* Describes a group. A null `group` means that of the routine whose callback this is, and otherwise `game`. */
 LULL_API lull_status lull_read_group(lull_world *world, const char *group, lull_group_info *info);
 
 /* What lull_attach stored. The bytes are aligned to 8, and valid until that name is attached again or the world is

@@ -11,9 +11,8 @@
 extern "C" {
 #endif
 
-struct lull_builder;
-
-/* One `import`, for the host to read. It is valid until the callback returns. */
+/* One `import`, for the host to read. It is valid until the callback returns. Only Lull makes these, and later releases
+ * may add members at the end. */
 typedef struct lull_import {
     /* Joined to the folder of the script that imports it, with `/` between its parts, no `.`, and `..` only at the
      * start. Errors and faults call the script by this name. */
@@ -36,7 +35,7 @@ typedef struct lull_script_options {
  *
  * Mistakes in the text, refused imports and limits are reported by lull_build, all together. This call fails only with
  * LULL_BAD_ARGUMENT (a null, or a builder that has built) or LULL_NO_MEMORY. */
-LULL_API lull_status lull_add_script(struct lull_builder *builder, const char *name, const char *text, size_t size,
+LULL_API lull_status lull_add_script(lull_builder *builder, const char *name, const char *text, size_t size,
                                      const lull_script_options *options);
 
 #ifdef __cplusplus

@@ -20,10 +20,11 @@ typedef struct lull_slots_options {
     uint64_t reserved[8];
 } lull_slots_options;
 
-/* Touches no file. The first save makes the folder, and any that are missing above it. */
+/* Makes a handle on a folder, and touches no file. The first save makes the folder, and any that are missing above it.
+ */
 LULL_API lull_status lull_slots_new(const char *folder, const lull_slots_options *options, lull_slots **slots);
 
-/* Does nothing to null. */
+/* Frees the handle, and leaves the files. Does nothing to null. */
 LULL_API void lull_slots_free(lull_slots *slots);
 
 /* Why the last call failed, or what lull_slots_load_latest passed over. Valid until the next call. */

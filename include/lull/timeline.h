@@ -25,13 +25,14 @@ LULL_API lull_status lull_timeline_new(lull_world *world, const lull_timeline_op
                                        lull_timeline **timeline);
 
 /* Writes all up to the present tick as one HTML page that needs no other file. Recording goes on. LULL_NO_MEMORY if
- * memory ran out, now or while recording, and LULL_IO_ERROR if the writer gave up. */
+ * memory ran out, now or while recording, LULL_IO_ERROR if the writer gave up, and LULL_BAD_ARGUMENT once the world is
+ * freed. */
 LULL_API lull_status lull_timeline_write_page(lull_timeline *timeline, lull_writer writer);
 
 /* Writes the same in Chrome's trace event format, which Perfetto opens: an owner is a process, a routine a thread. */
 LULL_API lull_status lull_timeline_write_trace(lull_timeline *timeline, lull_writer writer);
 
-/* Stops recording and frees a timeline. Call it before freeing the world. Does nothing to null. */
+/* Stops recording and frees a timeline. Does nothing to null. */
 LULL_API void lull_timeline_free(lull_timeline *timeline);
 
 #ifdef __cplusplus

@@ -16,7 +16,7 @@ typedef struct lull_log lull_log;
  * "line N: ", and the status is LULL_BAD_DATA; or it is LULL_LIMIT past `log_bytes`. The world is not changed. */
 LULL_API lull_status lull_log_new(lull_world *world, const char *text, size_t size, lull_log **log);
 
-/* Does nothing to null. */
+/* Frees a log. Does nothing to null. */
 LULL_API void lull_log_free(lull_log *log);
 
 /* Use this in place of lull_start. It is the same, except that a world that was saved just after a line with
@@ -39,10 +39,11 @@ typedef struct lull_recorder lull_recorder;
  * world, the log opens with as many lines that do nothing, so that it replays on a save of this moment. */
 LULL_API lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder);
 
-/* Writes the log so far. LULL_NO_MEMORY or LULL_LIMIT if a line could not be kept, or it is past `log_bytes`. */
+/* Writes the log so far, also after the world is freed. LULL_NO_MEMORY or LULL_LIMIT if a line could not be kept, or it
+ * is past `log_bytes`. */
 LULL_API lull_status lull_recorder_write(lull_recorder *recorder, lull_writer writer);
 
-/* Call this before the world is freed. Does nothing to null. */
+/* Stops recording, and frees a recorder with its log. Does nothing to null. */
 LULL_API void lull_recorder_free(lull_recorder *recorder);
 
 typedef struct lull_verify_options {
@@ -65,8 +66,8 @@ LULL_API lull_status lull_verify(lull_world *world, int64_t ticks, const lull_ve
 LULL_API lull_status lull_inspect(const char *save, size_t size, const lull_limits *limits, lull_text *report);
 
 /* Appends a line for each difference between two saves, by routine, entity and variable, and is LULL_DIFFERENT if there
- * is any. Layout and the order of keys do not count. A failure's cause starts with "first save: " or "second save: ".
- */
+ * is any. Layout and the order of keys do not count. The cause of a failure starts with "first save: " or with
+ * "second save: ". */
 LULL_API lull_status lull_diff(const char *first, size_t first_size, const char *second, size_t second_size,
                                const lull_limits *limits, lull_text *report);
 

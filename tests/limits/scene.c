@@ -42,7 +42,7 @@ static lull_status build(const Scene *scene, lull_program **program) {
 
 static void hear(lull_world *world, const lull_event *event, void *user) {
     (void)world;
-    text_printf(user, "%s %s\n", event->text, event->stack ? event->stack : "");
+    text_printf(user, "%s %s\n", event->text, event->stack);
 }
 
 static lull_status make_world(const Scene *scene, lull_world **world) {

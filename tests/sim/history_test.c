@@ -70,7 +70,8 @@ END_TEST
 
 static void note_marks(lull_world *world, const lull_event *event, void *user) {
     (void)world;
-    text_printf(user, "%s%s\n", event->replayed ? "again: " : "", event->text ? event->text : "replaced");
+    text_printf(user, "%s%s\n", event->replayed ? "again: " : "",
+                event->kind == LULL_REPLACED ? "replaced" : event->text);
 }
 
 START_TEST(catching_up_is_marked_and_the_future_is_forgotten) {

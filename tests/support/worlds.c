@@ -33,7 +33,7 @@ static void take_down(lull_world *world, const lull_event *event, void *user) {
     if (event->kind == LULL_PRINTED)
         text_printf(&test->output, "%s\n", event->text);
     else
-        text_printf(&test->faults, "%s:%u: %s\n", event->file ? event->file : "", event->line, event->text);
+        text_printf(&test->faults, "%s:%u: %s\n", event->file, event->line, event->text);
 }
 
 TestWorld *test_world_new(lull_program *program, const lull_world_options *options) {

@@ -1,0 +1,130 @@
+/* What hosts do that the API never meant them to: sharing one variable between a call's input and its output, passing
+ * views around, and freeing in any order. */
+#include "support/host.h"
+
+static const char script[] = "entity Sim {}\n"
+                             "record Card { name: string, costs: map<string, int> }\n"
+                             "var hand = [Card(name: \"Bolt\", costs: [\"red\": 1]), Card(name: \"Bear\")]\n"
+                             "fn doubled(numbers: list<int>) -> list<int> {\n"
+                             "  for i in 0..len(numbers) { numbers[i] *= 2 }\n"
+                             "  return numbers\n"
+                             "}\n"
+                             "fn nap(sim: Sim) { wait 1s; print(sim); fail(\"snore\") }\n"
+                             "fn main() { nap(new Sim()) }\n";
+
+static const char hand[] = "[Card(name: Bolt, costs: [red: 1]), Card(name: Bear, costs: [:])]";
+static TestWorld *test;
+static lull_world *world;
+
+static void begin(void) { world = (test = test_world_started(script))->world; }
+static void end(void) { test_world_free(test); }
+
+START_TEST(a_query_may_put_its_result_over_its_argument) {
+    lull_value numbers = LIST(INT(1), INT(2));
+    for (int i = 0; i < 3; i++) ASSERT_OK(world, lull_query(world, "doubled", &numbers, 1, &numbers));
+    ASSERT_SAME_TEXT(shown(world, numbers), "[8, 16]");
+    ASSERT_STATUS(world, lull_query(world, "tripled", &numbers, 1, &numbers), LULL_NOT_FOUND);
+    ck_assert_int_eq(numbers.kind, LULL_NONE);
+}
+END_TEST
+
+START_TEST(a_spawn_may_put_its_id_over_its_argument) {
+    lull_value sim = lull_of_entity(1), passed;
+    ASSERT_OK(world, lull_spawn(world, "nap", &sim, 1, NULL, &sim.as.id));
+    ASSERT_OK(world, lull_read_variable(world, sim.as.id, "sim", &passed));
+    ASSERT_SAME_TEXT(shown(world, passed), "Sim#1");
+}
+END_TEST
+
+START_TEST(a_view_can_go_back_into_its_world_or_into_another) {
+    TestWorld *other = test_world_started(script);
+    lull_value view;
+    ASSERT_OK(other->world, lull_set_global(other->world, "hand", lull_of_list(NULL, 0)));
+    ASSERT_OK(other->world, lull_history_start(other->world, NULL));
+    ASSERT_OK(world, lull_read_global(world, "hand", &view));
+    ASSERT_OK(other->world, lull_set_global(other->world, "hand", view));
+    ASSERT_OK(world, lull_set_global(world, "hand", LIST(lull_item(view, 1))));
+    ASSERT_SAME_TEXT(shown_global(world, "hand"), "[Card(name: Bear, costs: [:])]");
+
+    ASSERT_OK(other->world, lull_roll_back_to_input(other->world, 0, 2));
+    ASSERT_SAME_TEXT(shown_global(other->world, "hand"), hand);
+    test_world_free(other);
+}
+END_TEST
+
+static void note_kind(lull_world *heard, const lull_event *event, void *kinds) {
+    ck_assert(heard == world && event->text && event->file && event->stack);
+    *(unsigned *)kinds |= event->kind;
+}
+
+START_TEST(no_text_of_an_event_is_null) {
+    unsigned kinds = 0;
+    ASSERT_OK(world, lull_listen(world, ~0U, note_kind, &kinds));
+    ASSERT_OK(world, lull_spawn(world, "nap", ARGUMENTS(lull_of_entity(1)), NULL, NULL));
+    lull_log *log = test_log(world, "{\"tick\": 1, \"kill\": 99}");
+    ASSERT_OK(world, lull_log_play(world, log, 60));
+    lull_log_free(log);
+    test_reload(world);
+    ck_assert_uint_eq(kinds, 2 * LULL_REPLACED - 1);
+}
+END_TEST
+
+static bool try_to_tick(const char *bytes, size_t size, void *status) {
+    *(lull_status *)status = lull_tick(world, 60);
+    return bytes && size;
+}
+
+START_TEST(a_writer_cannot_move_the_world_under_a_timeline) {
+    lull_timeline *timeline;
+    lull_status ticked = LULL_OK;
+    ASSERT_REFUSED(world, lull_timeline_new(world, NULL, NULL), LULL_BAD_ARGUMENT, "timeline is null");
+    ASSERT_OK(world, lull_timeline_new(world, NULL, &timeline));
+    ASSERT_OK(world, lull_timeline_write_trace(timeline, (lull_writer){try_to_tick, &ticked}));
+    ck_assert_int_eq(ticked, LULL_BUSY);
+    ASSERT_OK(world, lull_tick(world, 1));
+    lull_timeline_free(timeline);
+}
+END_TEST
+
+START_TEST(a_file_needs_a_path) {
+    ASSERT_REFUSED(world, lull_save_file(world, NULL, NULL), LULL_BAD_ARGUMENT, "the path is null");
+    ASSERT_REFUSED(world, lull_load_file(world, NULL, NULL), LULL_BAD_ARGUMENT, "the path is null");
+}
+END_TEST
+
+START_TEST(all_that_was_made_from_a_world_outlives_it) {
+    CountedMemory memory = {0};
+    lull_program *program = program_of_script(script);
+    lull_world *brief;
+    lull_snapshot *snapshot;
+    lull_recorder *recorder;
+    lull_timeline *timeline;
+    ASSERT_OK(NULL, lull_world_new(program, &(lull_world_options){.allocator = counted_allocator(&memory)}, &brief));
+    lull_program_free(program);
+    ASSERT_OK(brief, lull_snapshot_take(brief, &snapshot));
+    ASSERT_OK(brief, lull_recorder_new(brief, &recorder));
+    ASSERT_OK(brief, lull_timeline_new(brief, NULL, &timeline));
+    ASSERT_OK(brief, lull_pause(brief, "game"));
+    lull_log *log = test_log(brief, "{\"tick\": 1}");
+    lull_world_free(brief);
+
+    char *recorded = recorded_log(recorder);
+    ASSERT_SAME_TEXT(recorded, "{\"tick\": 0, \"pause\": \"game\", \"settle\": false}\n");
+    free(recorded);
+    lull_text page = {0};
+    ASSERT_STATUS(NULL, lull_timeline_write_page(timeline, lull_text_writer(&page)), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_recorder_write(recorder, (lull_writer){0}), LULL_BAD_ARGUMENT);
+    lull_timeline_free(timeline);
+    lull_recorder_free(recorder);
+    lull_log_free(log);
+    lull_snapshot_free(snapshot);
+    ck_assert_uint_eq(memory.blocks, 0);
+}
+END_TEST
+
+Suite *suite(void) {
+    return SUITE_AROUND("host habits", begin, end, a_query_may_put_its_result_over_its_argument,
+                        a_spawn_may_put_its_id_over_its_argument, a_view_can_go_back_into_its_world_or_into_another,
+                        no_text_of_an_event_is_null, a_writer_cannot_move_the_world_under_a_timeline,
+                        a_file_needs_a_path, all_that_was_made_from_a_world_outlives_it);
+}
