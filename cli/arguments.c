@@ -190,7 +190,7 @@ static bool parse_flag(Parser *parser, const char *argument) {
     bool exact = false;
     FlagId id = nearest_flag(argument, size, &exact);
     if (id == FLAG_COUNT)
-        return cli_complain(request, "unknown flag %.*s; try '%s --help'", (int)size, argument, request->host.name);
+        return cli_complain(request, "unknown flag %.*s; try `%s --help`", (int)size, argument, request->host.name);
     const struct Flag *flag = &FLAG_LIST[id];
     if (!exact) return cli_complain(request, "unknown flag %.*s; did you mean %s?", (int)size, argument, flag->name);
     if (!(flag->verbs & parser->verb->bit))
@@ -206,7 +206,7 @@ static bool parse_flag(Parser *parser, const char *argument) {
     if (*flag->value && !*value)
         return cli_complain(request, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
     const char *wanted = apply_flag(parser->request, id, value);
-    return !wanted || cli_complain(request, "%s takes %s, not '%s'", flag->name, wanted, value);
+    return !wanted || cli_complain(request, "%s takes %s, not `%s`", flag->name, wanted, value);
 }
 
 static bool parse_rest(Parser *parser) {
@@ -217,7 +217,7 @@ static bool parse_rest(Parser *parser) {
         const char *argument = *parser->next++;
         if (flags_ended || argument[0] != '-') {
             if (files == verb->file_count)
-                return cli_complain(request, "%s takes %s, so '%s' is one too many", verb->name, verb->files, argument);
+                return cli_complain(request, "%s takes %s, so `%s` is one too many", verb->name, verb->files, argument);
             request->files[files++] = argument;
         } else if (strcmp(argument, "--") == 0) {
             flags_ended = true;
@@ -241,7 +241,7 @@ static const Verb *verb_called(const char *name) {
 
 bool cli_parse(Request *request, int count, char **arguments) {
     const char *name = request->host.name;
-    if (count < 2) return cli_complain(request, "a command is missing; try '%s run FILE' or '%s --help'", name, name);
+    if (count < 2) return cli_complain(request, "a command is missing; try `%s run FILE` or `%s --help`", name, name);
     const Verb *verb = verb_called(arguments[1]);
     if (strcmp(arguments[1], "help") == 0) {
         verb = count > 2 ? verb_called(arguments[2]) : NULL;
@@ -256,8 +256,8 @@ bool cli_parse(Request *request, int count, char **arguments) {
         return true;
     }
     if (!verb && cli_has_ending(arguments[1], ".lull"))
-        return cli_complain(request, "a command is missing; did you mean '%s run %s'?", name, arguments[1]);
-    if (!verb) return cli_complain(request, "unknown command '%s'; try '%s --help'", arguments[1], name);
+        return cli_complain(request, "a command is missing; did you mean `%s run %s`?", name, arguments[1]);
+    if (!verb) return cli_complain(request, "unknown command `%s`; try `%s --help`", arguments[1], name);
     request->perform = verb->perform;
     return parse_rest(&(Parser){.request = request, .verb = verb, .next = arguments + 2, .end = arguments + count});
 }

@@ -53,10 +53,10 @@ static void check_collection(Compiler *compiler, const Statement *statement, Typ
     const Declaration *second = statement->variables->next;
     lull_kind kind = check_kind_of(compiler, check_value(compiler, value));
     if (kind != LULL_LIST && kind != LULL_MAP && value->type != TYPE_BAD)
-        check_error(compiler, value, value->start, "'for' walks a range such as '0..n', a list or a map, not %s",
+        check_error(compiler, value, value->start, "`for` walks a range such as `0..n`, a list or a map, not %s",
                     check_type_name(compiler, value));
     if (kind == LULL_LIST && second)
-        check_error(compiler, value, second->name, "only a 'for' over a map has two variables");
+        check_error(compiler, value, second->name, "only a `for` over a map has two variables");
     if (value->type == TYPE_BAD) return;
     const Type *type = program_type(compiler->program, value->type);
     types[0] = kind == LULL_MAP ? type->key : type->item;
@@ -70,7 +70,7 @@ static void check_range(Compiler *compiler, const Statement *statement) {
     const Declaration *second = statement->variables->next;
     check_as(compiler, statement->target, TYPE_INT, NULL);
     check_as(compiler, statement->value, TYPE_INT, NULL);
-    if (second) check_error(compiler, statement->value, second->name, "only a 'for' over a map has two variables");
+    if (second) check_error(compiler, statement->value, second->name, "only a `for` over a map has two variables");
 }
 
 static SlotId fill_temporary(Compiler *compiler, Node *value) {

@@ -105,7 +105,7 @@ static void lower_unary(Compiler *compiler, Node *node, const Builtin *builtin) 
 
 static void report_argument(Compiler *compiler, Node *argument, const Builtin *builtin, const char *wanted) {
     if (argument->type == TYPE_BAD) return;
-    check_error(compiler, argument, argument->start, "'%s' needs %s, not %s", builtin->name, wanted,
+    check_error(compiler, argument, argument->start, "`%s` needs %s, not %s", builtin->name, wanted,
                 check_type_name(compiler, argument));
 }
 
@@ -170,7 +170,7 @@ static void check_all(Compiler *compiler, Node *node) {
     check_any(compiler, argument);
     lull_kind kind = argument->kind == NODE_TYPE ? check_kind_of(compiler, argument->n) : LULL_NONE;
     if (kind != LULL_ENUM && kind != LULL_ENTITY && argument->type != TYPE_BAD)
-        check_error(compiler, argument, argument->start, "'all' needs the name of an enum or of an entity type");
+        check_error(compiler, argument, argument->start, "`all` needs the name of an enum or of an entity type");
     if (!lower_gather(node, TYPE_VOID)) return;
     node->n = check_list_of(compiler, argument->n, node->token);
     node->first = NULL;

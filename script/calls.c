@@ -24,13 +24,13 @@ bool check_count(Compiler *compiler, Node *call, const Node *first, uint32_t lea
     for (const Node *argument = first; argument; argument = argument->next) {
         if (count++ == most) at = argument->start;
         if (!argument->argument) continue;
-        check_error(compiler, call, argument->argument, "the arguments of '%.*s' have no names", SPELLING(name));
+        check_error(compiler, call, argument->argument, "the arguments of `%.*s` have no names", SPELLING(name));
         return false;
     }
     if (count >= least && count <= most) return true;
     unsigned wanted = count < least ? least : most;
     const char *bound = count < least ? "at least " : "at most ";
-    check_error(compiler, call, at, "'%.*s' takes %s%u argument%s, not %u", SPELLING(name), least == most ? "" : bound,
+    check_error(compiler, call, at, "`%.*s` takes %s%u argument%s, not %u", SPELLING(name), least == most ? "" : bound,
                 wanted, wanted == 1 ? "" : "s", (unsigned)count);
     return false;
 }
@@ -44,7 +44,7 @@ static uint32_t find_named(const Compiler *compiler, const Signature *signature,
 
 static void note_declaration(Compiler *compiler, const Signature *signature) {
     if (signature->location.file)
-        draft_note(compiler->draft, signature->location, "'%s' is declared here", signature->name);
+        draft_note(compiler->draft, signature->location, "`%s` is declared here", signature->name);
 }
 
 /* Which field an argument is for, or NOT_FOUND after an error. `*unnamed` counts up, until an argument has a name. */
@@ -57,14 +57,14 @@ static uint32_t position_of(Compiler *compiler, const Signature *signature, cons
         check_suggest_fields(compiler, &suggestion, signature->fields, signature->count);
         check_unknown(compiler, NULL, signature->name, signature->noun, &suggestion);
     } else if (signature->type) {
-        check_error(compiler, NULL, argument->start, "name the field that this is for, as in '%s(%s: ...)'",
+        check_error(compiler, NULL, argument->start, "name the field that this is for, as in `%s(%s: ...)`",
                     signature->name, signature->count ? signature->fields[0].name : "field");
     } else if (*unnamed == NOT_FOUND) {
         check_error(compiler, NULL, argument->start, "this argument needs a name, since one before it has one");
     } else if (*unnamed < signature->count) {
         return (*unnamed)++;
     } else {
-        check_error(compiler, NULL, argument->start, "too many arguments: '%s' has %u parameter%s", signature->name,
+        check_error(compiler, NULL, argument->start, "too many arguments: `%s` has %u parameter%s", signature->name,
                     (unsigned)signature->count, signature->count == 1 ? "" : "s");
         note_declaration(compiler, signature);
     }
@@ -76,7 +76,7 @@ static void add_defaults(Compiler *compiler, Node *call, const Signature *signat
         const Field *field = &signature->fields[i];
         if (given[i]) continue;
         if (!field->has_initial && !signature->type) {
-            check_error(compiler, call, call->token, "'%s' needs an argument for '%s'", signature->name, field->name);
+            check_error(compiler, call, call->token, "`%s` needs an argument for `%s`", signature->name, field->name);
             note_declaration(compiler, signature);
             break;
         }
@@ -120,7 +120,7 @@ static void match_arguments(Compiler *compiler, Node *call, const Signature *sig
         uint32_t position = position_of(compiler, signature, argument, &unnamed);
         if (position == NOT_FOUND || given[position]) {
             if (position != NOT_FOUND)
-                check_error(compiler, call, argument->argument, "'%s' is given twice",
+                check_error(compiler, call, argument->argument, "`%s` is given twice",
                             signature->fields[position].name);
             check_skip(compiler, call, argument);
             return;
@@ -151,8 +151,8 @@ void check_new(Compiler *compiler, Node *node) {
         return;
     }
     if (type != TYPE_BAD)
-        check_error(compiler, node, node->token, "'new' makes an entity, and '%.*s' is %s", SPELLING(node->token),
-                    kind == LULL_RECORD ? "a record; leave out 'new'" : "not one");
+        check_error(compiler, node, node->token, "`new` makes an entity, and `%.*s` is %s", SPELLING(node->token),
+                    kind == LULL_RECORD ? "a record; leave out `new`" : "not one");
     check_skip(compiler, node, node->first);
 }
 
@@ -213,16 +213,16 @@ static bool check_callee(Compiler *compiler, Node *node) {
 static void report_not_callable(Compiler *compiler, Node *callee) {
     const Token *name = callee->token;
     if (callee->kind == NODE_TYPE && check_kind_of(compiler, callee->n) == LULL_ENTITY)
-        check_error(compiler, callee, name, "'%.*s' is an entity, so write 'new %.*s(...)'", SPELLING(name),
+        check_error(compiler, callee, name, "`%.*s` is an entity, so write `new %.*s(...)`", SPELLING(name),
                     SPELLING(name));
     if (callee->kind == NODE_SIGNAL && callee->type != TYPE_BAD)
-        check_error(compiler, callee, name, "'%.*s' is a signal, so write 'emit' before it", SPELLING(name));
+        check_error(compiler, callee, name, "`%.*s` is a signal, so write `emit` before it", SPELLING(name));
     check_is_value(compiler, callee);
     if (callee->type == TYPE_BAD) return;
     check_error(compiler, callee, callee->start, "only a function can be called, and this is %s",
                 check_type_name(compiler, callee));
     if (callee->start == name && check_is_builtin(name))
-        draft_note(compiler->draft, (Location){0}, "the script's own '%.*s' hides the built-in function",
+        draft_note(compiler->draft, (Location){0}, "the script's own `%.*s` hides the built-in function",
                    SPELLING(name));
 }
 
@@ -258,7 +258,7 @@ enum { OPTION_GROUP, OPTION_PRIORITY, OPTION_INTERRUPT, OPTION_OWNER, OPTION_COU
 static uint32_t option_of(Compiler *compiler, const Node *launch, Node *option, bool *given) {
     const Token *name = option->argument;
     if (!name) {
-        check_error(compiler, option, option->start, "an option needs its name, as in 'with (priority: 5)'");
+        check_error(compiler, option, option->start, "an option needs its name, as in `with (priority: 5)`");
         return OPTION_COUNT;
     }
     Suggestion suggestion = suggest_for(name);
@@ -268,9 +268,9 @@ static uint32_t option_of(Compiler *compiler, const Node *launch, Node *option, 
     if (found == OPTION_COUNT) {
         check_unknown(compiler, option, NULL, "option", &suggestion);
     } else if (given[found]) {
-        check_error(compiler, option, name, "'%s' is given twice", option_names[found]);
+        check_error(compiler, option, name, "`%s` is given twice", option_names[found]);
     } else if (found == OPTION_INTERRUPT && launch->kind == NODE_SPAWN) {
-        check_error(compiler, option, name, "only a 'push' can interrupt");
+        check_error(compiler, option, name, "only a `push` can interrupt");
     } else {
         given[found] = true;
         return found;
@@ -311,7 +311,7 @@ void check_launch(Compiler *compiler, Node *node) {
     call->stands_alone = true;
     const Token *name = call->token;
     if (!check_call(compiler, call) && call->type != TYPE_BAD)
-        check_error(compiler, call, name, "only a declared function can be started, and '%.*s' is not one",
+        check_error(compiler, call, name, "only a declared function can be started, and `%.*s` is not one",
                     SPELLING(name));
     bool sound = call->type != TYPE_BAD;
     node->first = sound ? call->first : NULL;

@@ -39,7 +39,7 @@ static bool take_constant(Compiler *compiler, Node *value, Field *field) {
     if (value->type == TYPE_BAD) return false;
     if (value->kind != NODE_CONSTANT) {
         check_error(compiler, value, first_variable_part(value)->start,
-                    "the value of '%s' must be a constant, and this is known only when the script runs", field->name);
+                    "the value of `%s` must be a constant, and this is known only when the script runs", field->name);
         return false;
     }
     field->initial = value->k;
@@ -138,7 +138,7 @@ static void run_task(const Plan *plan, Task *task) {
             task = need;
         } else if (!need->done) {
             if (!mention && task->declaration) mention = task->declaration->name;
-            if (mention) check_error(compiler, NULL, mention, "'%.*s' is needed to work out itself", SPELLING(mention));
+            if (mention) check_error(compiler, NULL, mention, "`%.*s` is needed to work out itself", SPELLING(mention));
         }
     }
 }

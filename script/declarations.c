@@ -133,8 +133,8 @@ static void check_entry_point(Compiler *compiler, const Declaration *function, c
     for (; rest; rest = rest->next) fits = fits && rest->value;
     if (fits) return;
     check_error(compiler, NULL, function->name,
-                upgraded ? "'upgraded' is started with the save's version, so write 'fn upgraded(from: int)'"
-                         : "'main' is started without arguments, so its parameters need defaults");
+                upgraded ? "`upgraded` is started with the save's version, so write `fn upgraded(from: int)`"
+                         : "`main` is started without arguments, so its parameters need defaults");
 }
 
 static void type_signature(Compiler *compiler, const Declaration *function) {

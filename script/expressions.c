@@ -88,8 +88,8 @@ TypeId check_awaited(Compiler *compiler, Node *node) {
 static void check_await(Compiler *compiler, Node *node) {
     node->n = check_awaited(compiler, node->first);
     if (!lower_gather(node, node->n) || node->stands_alone) return;
-    check_error(compiler, node, node->token, "'await' can pause, so it must stand alone");
-    draft_note(compiler->draft, (Location){0}, "put its result in a variable first, as in 'var result = await ...'");
+    check_error(compiler, node, node->token, "`await` can pause, so it must stand alone");
+    draft_note(compiler->draft, (Location){0}, "put its result in a variable first, as in `var result = await ...`");
 }
 
 void check_any(Compiler *compiler, Node *node) {
@@ -123,11 +123,11 @@ void check_is_value(Compiler *compiler, Node *node) {
     if (node->type != TYPE_VOID) return;
     const Token *name = node->token;
     if (node->kind == NODE_AWAIT)
-        check_error(compiler, node, name, "the signal '%.*s' carries no value", SPELLING(node->first->token));
+        check_error(compiler, node, name, "the signal `%.*s` carries no value", SPELLING(node->first->token));
     else if (node->kind == NODE_OPERATION)
-        check_error(compiler, node, name, "'%.*s' gives no value", SPELLING(name));
+        check_error(compiler, node, name, "`%.*s` gives no value", SPELLING(name));
     else
-        check_error(compiler, node, name, "'%.*s' is %s, not a value", SPELLING(name), noun_of(node->kind));
+        check_error(compiler, node, name, "`%.*s` is %s, not a value", SPELLING(name), noun_of(node->kind));
 }
 
 bool check_channel(Compiler *compiler, Node *node, NodeKind kind) {
@@ -165,7 +165,7 @@ TypeId check_initial(Compiler *compiler, Declaration *declaration) {
     }
     if (check_infer(compiler, value) != TYPE_OPEN) return check_settle(compiler, value);
     const char *example = value->kind == NODE_MAP ? "map<string, int>" : "list<int>";
-    check_error(compiler, value, value->start, "this does not tell the type of '%.*s'; state it, as in '%.*s: %s'",
+    check_error(compiler, value, value->start, "this does not tell the type of `%.*s`; state it, as in `%.*s: %s`",
                 SPELLING(declaration->name), SPELLING(declaration->name),
                 value->kind == NODE_LITERAL ? "routine" : example);
     return TYPE_BAD;

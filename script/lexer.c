@@ -67,7 +67,7 @@ static void abandon_string(Lexer *lexer) {
     Token *first = &lexer->tokens.items[lexer->string_start];
     draft_problem(lexer->draft, first->location, "this string is not closed on its line");
     if (first->kind == TOKEN_STRING_START)
-        draft_note(lexer->draft, (Location){0}, "'{' puts a value in a string; write '\\{' for the brace itself");
+        draft_note(lexer->draft, (Location){0}, "`{` puts a value in a string; write `\\{` for the brace itself");
     first->kind = TOKEN_BAD;
     lexer->tokens.count = lexer->string_start + 1;
     lexer->holes = 0;
@@ -82,7 +82,7 @@ static void lex_string_part(Lexer *lexer, Location location) {
         if (*end != '\\' || ends_line(end[1])) continue;
         if (!strchr("nt\"\\{}", end[1]))
             draft_problem(lexer->draft, locate(lexer, end),
-                          "unknown escape '\\%.*s'; a string has \\n \\t \\\" \\\\ \\{ and \\}",
+                          "unknown escape `\\%.*s`; a string has \\n \\t \\\" \\\\ \\{ and \\}",
                           character_size(end + 1), end + 1);
         end++;
     }
@@ -114,10 +114,10 @@ static void lex_number(Lexer *lexer, Location location) {
     TokenKind kind = end == whole ? TOKEN_INT : TOKEN_FLOAT;
     Token suffix = {.text = unit, .size = (uint32_t)(end - unit), .kind = TOKEN_NAME};
     if (token_is(&suffix, "tick") || token_is(&suffix, "ticks")) {
-        draft_problem(lexer->draft, locate(lexer, unit), "expected a space before '%.*s'", SPELLING(&suffix));
+        draft_problem(lexer->draft, locate(lexer, unit), "expected a space before `%.*s`", SPELLING(&suffix));
         kind = TOKEN_BAD;
     } else if (suffix.size && !token_is(&suffix, "ms") && !(suffix.size == 1 && strchr("smh", *unit))) {
-        draft_problem(lexer->draft, locate(lexer, unit), "a number cannot end in '%.*s'; the units are ms, s, m and h",
+        draft_problem(lexer->draft, locate(lexer, unit), "a number cannot end in `%.*s`; the units are ms, s, m and h",
                       SPELLING(&suffix));
         kind = TOKEN_BAD;
     }
@@ -136,7 +136,7 @@ static void lex_word(Lexer *lexer, Location location) {
     for (const char *at = lexer->at; at < end && kind != TOKEN_BAD; at++) {
         if (is_ascii(*at)) continue;
         draft_problem(lexer->draft, locate(lexer, at),
-                      "'%.*s' is not ASCII, so it can stand only in a string or comment", character_size(at), at);
+                      "`%.*s` is not ASCII, so it can stand only in a string or comment", character_size(at), at);
         kind = TOKEN_BAD;
     }
     if (size > LONGEST_WORD && kind != TOKEN_BAD) {
@@ -150,11 +150,11 @@ static void lex_word(Lexer *lexer, Location location) {
 /* Habits from other languages. */
 static const char *advice_on(const char *at) {
     switch (*at) {
-    case '&': return "; write 'and'";
-    case '|': return "; write 'or'";
-    case '!': return "; write 'not'";
+    case '&': return "; write `and`";
+    case '|': return "; write `or`";
+    case '!': return "; write `not`";
     case '\'': return "; a string stands in double quotes";
-    case '/': return "; a comment starts with '#'";
+    case '/': return "; a comment starts with `#`";
     default: return "";
     }
 }
@@ -164,7 +164,7 @@ static void lex_stray(Lexer *lexer, Location location) {
     if (*at < ' ' || *at > '~')
         draft_problem(lexer->draft, location, "unexpected control character %d", *at);
     else
-        draft_problem(lexer->draft, location, "unexpected character '%c'%s", *at, advice_on(at));
+        draft_problem(lexer->draft, location, "unexpected character `%c`%s", *at, advice_on(at));
     const char *end = at + 1;
     while (*end == *at) end++;
     if (*at == '/') end += strcspn(end, "\r\n");

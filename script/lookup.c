@@ -16,9 +16,9 @@ void check_error(Compiler *compiler, Node *node, const Token *at, const char *fo
 
 void check_unknown(Compiler *compiler, Node *node, const char *owner, const char *what, const Suggestion *suggestion) {
     const char *best = suggestion->best;
-    check_error(compiler, node, suggestion->word, "%s%s %s '%.*s'%s%s%s", owner ? owner : "unknown",
-                owner ? " has no" : "", what, SPELLING(suggestion->word), best ? "; did you mean '" : "",
-                best ? best : "", best ? "'?" : "");
+    check_error(compiler, node, suggestion->word, "%s%s %s `%.*s`%s%s%s", owner ? owner : "unknown",
+                owner ? " has no" : "", what, SPELLING(suggestion->word), best ? "; did you mean `" : "",
+                best ? best : "", best ? "`?" : "");
 }
 
 void check_suggest_fields(const Compiler *compiler, Suggestion *suggestion, const Field *fields, uint32_t count) {
@@ -53,7 +53,7 @@ void check_unknown_name(Compiler *compiler, Node *node, const char *what) {
         const Token *name = node->token;
         if (check_kind_of(compiler, type) != LULL_ENUM) continue;
         if (program_find_field(program, type, name->text, name->size) == NOT_FOUND) continue;
-        check_error(compiler, node, name, "unknown %s '%.*s'; did you mean '%s.%.*s'?", what, SPELLING(name),
+        check_error(compiler, node, name, "unknown %s `%.*s`; did you mean `%s.%.*s`?", what, SPELLING(name),
                     program_type(program, type)->name, SPELLING(name));
         return;
     }
@@ -84,7 +84,7 @@ static void name_global(Compiler *compiler, Node *node, uint32_t index) {
     const Field *global = &compiler->program->globals.items[index];
     node->n = index;
     if (compiler->wants_constant)
-        check_error(compiler, node, node->token, "'%s' is a variable, and only constants can be used here",
+        check_error(compiler, node, node->token, "`%s` is a variable, and only constants can be used here",
                     global->name);
     else
         lower_operation(compiler, node, OP_GET_GLOBAL, check_declared_type(global->type));
@@ -119,7 +119,7 @@ void check_name(Compiler *compiler, Node *node) {
     } else if (symbol.kind != SYMBOL_NONE) {
         name_symbol(compiler, node, symbol);
     } else if (check_is_builtin(name)) {
-        check_error(compiler, node, name, "'%.*s' is built in, so it can only be called, as in '%.*s(...)'",
+        check_error(compiler, node, name, "`%.*s` is built in, so it can only be called, as in `%.*s(...)`",
                     SPELLING(name), SPELLING(name));
     } else {
         check_unknown_name(compiler, node, "name");
@@ -137,7 +137,7 @@ void check_no_member(Compiler *compiler, Node *node, TypeId owner, const char *w
     bool has_length = type->kind == LULL_LIST || type->kind == LULL_MAP || type->kind == LULL_STRING;
     if (has_length &&
         (token_is(name, "len") || token_is(name, "length") || token_is(name, "size") || token_is(name, "count")))
-        draft_note(compiler->draft, (Location){0}, "its length is 'len(x)'");
+        draft_note(compiler->draft, (Location){0}, "its length is `len(x)`");
 }
 
 static void name_enum_member(Compiler *compiler, Node *node, TypeId type) {

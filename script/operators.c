@@ -11,7 +11,7 @@ static void check_negation(Compiler *compiler, Node *node) {
     }
     TypeId type = check_infer(compiler, operand);
     if (type != TYPE_BAD && !check_is_number(type))
-        check_error(compiler, operand, node->token, "'-' needs a number, not %s", check_type_name(compiler, operand));
+        check_error(compiler, operand, node->token, "`-` needs a number, not %s", check_type_name(compiler, operand));
     lower_reading(compiler, node, type == TYPE_INT ? OP_NEGATE : OP_FNEGATE, type);
 }
 
@@ -46,7 +46,7 @@ static Opcode arithmetic_of(TokenKind sign, TypeId type) {
 static void report_operands(Compiler *compiler, Node *node, const Token *sign, const Node *left, const Node *right) {
     bool joins = (sign->kind == TOKEN_PLUS || sign->kind == TOKEN_PLUS_ASSIGN) &&
                  (left->type == TYPE_STRING || right->type == TYPE_STRING);
-    check_error(compiler, node, sign, "cannot use '%.*s' on %s and %s%s", SPELLING(sign),
+    check_error(compiler, node, sign, "cannot use `%.*s` on %s and %s%s", SPELLING(sign),
                 check_type_name(compiler, left), check_type_name(compiler, right),
                 joins ? "; put the value in the string, as in \"day {n}\"" : "");
 }
@@ -133,7 +133,7 @@ static void check_relation(Compiler *compiler, Node *node) {
     bool ordered = check_is_number(type) || type == TYPE_STRING || check_kind_of(compiler, type) == LULL_ENUM;
     if (type == TYPE_VOID) {
         check_error(compiler, node, node->token, "cannot compare %s with %s%s", check_type_name(compiler, left),
-                    check_type_name(compiler, right), chained ? "; join two comparisons with 'and'" : "");
+                    check_type_name(compiler, right), chained ? "; join two comparisons with `and`" : "");
     } else if (!ordered && relation != TOKEN_EQUAL && relation != TOKEN_UNEQUAL) {
         check_error(compiler, node, node->token, "only numbers, strings and enums have an order, not %s",
                     check_type_name(compiler, left));
@@ -170,9 +170,9 @@ static void check_root(Compiler *compiler, Node *change, Node *root) {
         const Local *local = check_find_local(compiler, root->token);
         root->op = OP_PLACE_LOCAL;
         if (local && local->of_loop)
-            check_error(compiler, change, name, "'%s' is a loop's variable, which cannot be changed", local->text);
+            check_error(compiler, change, name, "`%s` is a loop's variable, which cannot be changed", local->text);
     } else if (root->kind == NODE_CONSTANT && symbol.kind == SYMBOL_CONSTANT) {
-        check_error(compiler, change, name, "'%.*s' is a constant, which cannot be changed", SPELLING(name));
+        check_error(compiler, change, name, "`%.*s` is a constant, which cannot be changed", SPELLING(name));
         draft_note(compiler->draft, compiler->program->constants.items[symbol.index].location, "it is declared here");
     } else {
         check_error(compiler, change, name, "only a variable, a field or an item of one can be changed");

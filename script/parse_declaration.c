@@ -48,9 +48,9 @@ static Declaration *parse_type_and_value(Parser *parser, Declaration *declaratio
         parser_skip_line_end(parser);
         declaration->value = parse_expression(parser);
     } else if (declaration->kind == DECLARE_CONSTANT) {
-        parser_expected(parser, "'=' and the constant's value");
+        parser_expected(parser, "`=` and the constant's value");
     } else if (!declaration->type) {
-        parser_expected(parser, "':' and a type, or '=' and a value");
+        parser_expected(parser, "`:` and a type, or `=` and a value");
     }
     declaration->end = parser->at;
     return declaration;
@@ -63,7 +63,7 @@ Declaration *parse_variable(Parser *parser, DeclarationKind kind, const char *wh
 /* A field or parameter, whose type must be written. */
 static Declaration *parse_field(Parser *parser, const char *what) {
     Declaration *declaration = parse_name(parser, DECLARE_VARIABLE, what);
-    if (parser_peek(parser) != TOKEN_COLON) parser_expected(parser, "':' and a type");
+    if (parser_peek(parser) != TOKEN_COLON) parser_expected(parser, "`:` and a type");
     return parse_type_and_value(parser, declaration);
 }
 
@@ -97,7 +97,7 @@ static Declaration *parse_type_declaration(Parser *parser, DeclarationKind kind)
         if (token_is(parser->at, "fn") && parse_begins_declaration(parser->at)) break;
         *link = parse_member(parser, kind);
         if (!parser_accept(parser, TOKEN_COMMA) && !parser_accept(parser, TOKEN_SEMICOLON))
-            parser_expect_end(parser, "',' or '}'");
+            parser_expect_end(parser, "`,` or `}`");
     }
     parser_close_brace(parser, opener);
     return declaration;
@@ -105,14 +105,14 @@ static Declaration *parse_type_declaration(Parser *parser, DeclarationKind kind)
 
 static Declaration *parse_signature(Parser *parser) {
     Declaration *function = parse_name(parser, DECLARE_FUNCTION, "a name for the function");
-    if (parser_peek(parser) != TOKEN_OPEN_PAREN) parser_expected(parser, "'('");
+    if (parser_peek(parser) != TOKEN_OPEN_PAREN) parser_expected(parser, "`(`");
     const Token *opener = parser_open(parser);
     Declaration **link = &function->members;
     for (bool first = true; parser_more(parser, TOKEN_CLOSE_PAREN, first); first = false) {
         Declaration *parameter = *link = parse_field(parser, "a name for the parameter");
         link = &parameter->next;
     }
-    parser_close(parser, opener, "',' or ')'");
+    parser_close(parser, opener, "`,` or `)`");
     parse_was(parser, function);
     if (parser_accept(parser, TOKEN_ARROW)) {
         parser_skip_line_end(parser);
@@ -141,7 +141,7 @@ static Declaration *parse_function(Parser *parser, const Token *word) {
     if (token_is(word, "extern")) {
         kind = parser_accept_word(parser, "command") ? FUNCTION_COMMAND : FUNCTION_EXTERN;
         pure = kind == FUNCTION_EXTERN && parser_accept_word(parser, "pure");
-        if (kind == FUNCTION_EXTERN) parser_expect_word(parser, "fn", pure ? "'fn'" : "'fn', 'pure fn' or 'command'");
+        if (kind == FUNCTION_EXTERN) parser_expect_word(parser, "fn", pure ? "`fn`" : "`fn`, `pure fn` or `command`");
     }
     Declaration *function = parse_signature(parser);
     function->function_kind = kind;
@@ -161,15 +161,15 @@ static Declaration *parse_setting(Parser *parser, DeclarationKind kind) {
 
 static void report_no_declaration(Parser *parser) {
     const Token *token = parser->at;
-    if (!parser_expected(parser, "a declaration, such as 'fn', 'var' or 'entity'")) return;
+    if (!parser_expected(parser, "a declaration, such as `fn`, `var` or `entity`")) return;
     Suggestion suggestion = suggest_for(token);
     for (size_t i = 0; i < COUNT_OF(declaration_words); i++) suggest_consider(&suggestion, declaration_words[i].word);
     if (token->kind == TOKEN_NAME && suggestion.best)
-        draft_note(parser->draft, (Location){0}, "did you mean '%s'?", suggestion.best);
+        draft_note(parser->draft, (Location){0}, "did you mean `%s`?", suggestion.best);
     else if (token->kind == TOKEN_CLOSE_BRACE)
-        draft_note(parser->draft, (Location){0}, "no '{' is open here");
+        draft_note(parser->draft, (Location){0}, "no `{` is open here");
     else
-        draft_note(parser->draft, (Location){0}, "statements belong in a function, such as 'fn main() { }'");
+        draft_note(parser->draft, (Location){0}, "statements belong in a function, such as `fn main() { }`");
 }
 
 static Declaration *parse_declaration(Parser *parser) {

@@ -34,7 +34,7 @@ static Node *wrap(Parser *parser, NodeKind kind, const Token *token, Node *child
 }
 
 static void parse_arguments(Parser *parser, Node *node, Node *last) {
-    if (parser_peek(parser) != TOKEN_OPEN_PAREN) parser_expected(parser, "'('");
+    if (parser_peek(parser) != TOKEN_OPEN_PAREN) parser_expected(parser, "`(`");
     const Token *opener = parser_open(parser);
     for (bool first = true; parser_more(parser, TOKEN_CLOSE_PAREN, first); first = false) {
         const Token *name = NULL;
@@ -45,7 +45,7 @@ static void parse_arguments(Parser *parser, Node *node, Node *last) {
         last = add_child(parser, node, last, parse_expression(parser));
         last->argument = name;
     }
-    parser_close(parser, opener, "',' or ')'");
+    parser_close(parser, opener, "`,` or `)`");
 }
 
 static Node *parse_collection(Parser *parser) {
@@ -53,24 +53,24 @@ static Node *parse_collection(Parser *parser) {
     Node *node = new_node(parser, NODE_LIST, opener);
     if (parser_accept(parser, TOKEN_COLON)) {
         node->kind = NODE_MAP;
-        parser_close(parser, opener, "']'");
+        parser_close(parser, opener, "`]`");
         return node;
     }
     for (Node *last = NULL; parser_more(parser, TOKEN_CLOSE_BRACKET, !last);) {
         last = add_child(parser, node, last, parse_expression(parser));
         if (last == node->first && parser_peek(parser) == TOKEN_COLON) node->kind = NODE_MAP;
         if (node->kind != NODE_MAP) continue;
-        parser_expect(parser, TOKEN_COLON, "':' and the key's value");
+        parser_expect(parser, TOKEN_COLON, "`:` and the key's value");
         last = add_child(parser, node, last, parse_expression(parser));
     }
-    parser_close(parser, opener, "',' or ']'");
+    parser_close(parser, opener, "`,` or `]`");
     return node;
 }
 
 static Node *parse_hole(Parser *parser) {
     TokenKind kind = parser_peek(parser);
     if (kind == TOKEN_STRING_MIDDLE || kind == TOKEN_STRING_END)
-        parser_mistake(parser, parser->at, "expected a value between the braces; write '\\{' for the brace itself");
+        parser_mistake(parser, parser->at, "expected a value between the braces; write `\\{` for the brace itself");
     Node *value = parse_expression(parser);
     if (parser_peek(parser) == TOKEN_DECIMALS) {
         uint64_t decimals = lex_int_value(parser->at);
@@ -81,7 +81,7 @@ static Node *parse_hole(Parser *parser) {
     }
     kind = parser_peek(parser);
     if (kind != TOKEN_STRING_MIDDLE && kind != TOKEN_STRING_END)
-        parser_expected(parser, "'}' or decimals such as ':.2'");
+        parser_expected(parser, "`}` or decimals such as `:.2`");
     return value;
 }
 
@@ -110,9 +110,9 @@ static Node *parse_launch(Parser *parser) {
     Node *node = new_node(parser, word->kind == TOKEN_SPAWN ? NODE_SPAWN : NODE_PUSH, word);
     parser_nest(parser, &parser->depth, "expressions");
     Node *last = add_child(parser, node, NULL, parse_postfix(parser));
-    if (last->kind != NODE_APPLY) parser_expected(parser, "'(' and the routine's arguments");
+    if (last->kind != NODE_APPLY) parser_expected(parser, "`(` and the routine's arguments");
     if (word->kind == TOKEN_PUSH) {
-        parser_expect_word(parser, "to", "'to' and a queue");
+        parser_expect_word(parser, "to", "`to` and a queue");
         last = add_child(parser, node, last, parse_postfix(parser));
     }
     parser->depth--;
@@ -137,7 +137,7 @@ static Node *parse_primary(Parser *parser) {
     case TOKEN_OPEN_PAREN: {
         const Token *opener = parser_open(parser);
         Node *node = parse_expression(parser);
-        parser_close(parser, opener, "')'");
+        parser_close(parser, opener, "`)`");
         return node;
     }
     default:
@@ -154,7 +154,7 @@ static Node *parse_postfix(Parser *parser) {
         TokenKind kind = parser_peek(parser);
         if (kind == TOKEN_DOT) {
             parser_advance(parser);
-            node = wrap(parser, NODE_MEMBER, parser_expect_name(parser, "a name after the '.'"), node);
+            node = wrap(parser, NODE_MEMBER, parser_expect_name(parser, "a name after the `.`"), node);
         } else if (kind == TOKEN_OPEN_PAREN) {
             parser->at->glued = true;
             node = wrap(parser, NODE_APPLY, node->token, node);
@@ -164,7 +164,7 @@ static Node *parse_postfix(Parser *parser) {
             const Token *opener = parser_open(parser);
             node = wrap(parser, NODE_INDEX, opener, node);
             add_child(parser, node, node->first, parse_expression(parser));
-            parser_close(parser, opener, "']'");
+            parser_close(parser, opener, "`]`");
         } else {
             return node;
         }
@@ -255,7 +255,7 @@ static void parse_function_type(Parser *parser, Node *node) {
     const Token *opener = parser_open(parser);
     Node *last = NULL;
     while (parser_more(parser, TOKEN_CLOSE_PAREN, !last)) last = add_child(parser, node, last, parse_type(parser));
-    parser_close(parser, opener, "',' or ')'");
+    parser_close(parser, opener, "`,` or `)`");
     if (!parser_accept(parser, TOKEN_ARROW)) return;
     parser_skip_line_end(parser);
     add_child(parser, node, last, parse_type(parser));
@@ -268,12 +268,12 @@ static void parse_container_type(Parser *parser, Node *node, NodeKind kind) {
     parser->at->glued = true;
     Node *first = add_child(parser, node, NULL, parse_type(parser));
     if (kind == NODE_MAP_TYPE) {
-        parser_expect(parser, TOKEN_COMMA, "',' and the type of the map's values");
+        parser_expect(parser, TOKEN_COMMA, "`,` and the type of the map's values");
         parser_skip_line_end(parser);
         add_child(parser, node, first, parse_type(parser));
     }
     parser->at->glued = true;
-    parser_expect(parser, TOKEN_GREATER, "'>'");
+    parser_expect(parser, TOKEN_GREATER, "`>`");
 }
 
 Node *parse_type(Parser *parser) {

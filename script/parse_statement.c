@@ -42,7 +42,7 @@ static void parse_for(Parser *parser, Statement *statement) {
         parser_skip_line_end(parser);
         statement->variables->next = parse_name(parser, DECLARE_VARIABLE, "a name for the map's values");
     }
-    parser_expect_word(parser, "in", "'in'");
+    parser_expect_word(parser, "in", "`in`");
     statement->value = parse_expression(parser);
     if (!parser_accept(parser, TOKEN_RANGE)) return;
     parser_skip_line_end(parser);
@@ -80,7 +80,7 @@ static Statement *parse_case(Parser *parser) {
     } else if (parser_sees_word(parser, "until")) {
         parse_condition(parser, statement);
     } else {
-        parser_expect_word(parser, "after", "'on', 'until' or 'after'");
+        parser_expect_word(parser, "after", "`on`, `until` or `after`");
         parse_length(parser, statement);
     }
     parse_body(parser, statement);
@@ -103,11 +103,11 @@ static void parse_select(Parser *parser, Statement *statement) {
 
 static void parse_simple(Parser *parser, Statement *statement) {
     if (parser_sees_word(parser, "else") && (parser->at[1].kind == TOKEN_OPEN_BRACE || parser->at[1].kind == TOKEN_IF))
-        parser_mistake(parser, parser->at, "this 'else' follows no 'if'");
+        parser_mistake(parser, parser->at, "this `else` follows no `if`");
     if (parse_begins_declaration(parser->at))
-        parser_mistake(parser, parser->at, "this is declared outside functions; inside one, there is only 'var'");
+        parser_mistake(parser, parser->at, "this is declared outside functions; inside one, there is only `var`");
     if (parser_sees_word(parser, "let") && parser->at[1].kind == TOKEN_NAME && !parser->at[1].starts_line)
-        parser_mistake(parser, parser->at, "a variable is declared with 'var'");
+        parser_mistake(parser, parser->at, "a variable is declared with `var`");
     statement->value = parse_expression(parser);
     TokenKind kind = parser_peek(parser);
     if (kind < TOKEN_PLUS_ASSIGN || kind > TOKEN_ASSIGN) return;

@@ -58,9 +58,9 @@ bool parser_expected(Parser *parser, const char *what) {
     } else if (token->kind == TOKEN_STRING || token->kind == TOKEN_STRING_START) {
         draft_problem(parser->draft, token->location, "expected %s, found a string", what);
     } else if (token->kind == TOKEN_STRING_MIDDLE || token->kind == TOKEN_STRING_END) {
-        draft_problem(parser->draft, token->location, "expected %s, found '}'", what);
+        draft_problem(parser->draft, token->location, "expected %s, found `}`", what);
     } else {
-        draft_problem(parser->draft, token->location, "expected %s, found '%.*s'", what, SPELLING(token));
+        draft_problem(parser->draft, token->location, "expected %s, found `%.*s`", what, SPELLING(token));
     }
     return true;
 }
@@ -76,7 +76,7 @@ void parser_expect_word(Parser *parser, const char *word, const char *what) {
 Token *parser_expect_name(Parser *parser, const char *what) {
     TokenKind kind = parser_peek(parser);
     if (kind != TOKEN_NAME && parser_expected(parser, what) && kind >= TOKEN_VAR && kind <= TOKEN_NONE)
-        draft_note(parser->draft, (Location){0}, "'%s' is a reserved word", lex_spelling(kind));
+        draft_note(parser->draft, (Location){0}, "`%s` is a reserved word", lex_spelling(kind));
     return parser_advance(parser);
 }
 
@@ -89,7 +89,7 @@ void parser_expect_end(Parser *parser, const char *what) {
     if (parser_sees_end(parser)) return;
     bool range = parser_peek(parser) == TOKEN_RANGE;
     if (parser_expected(parser, what) && range)
-        draft_note(parser->draft, (Location){0}, "a range can stand only in a 'for'");
+        draft_note(parser->draft, (Location){0}, "a range can stand only in a `for`");
 }
 
 const Token *parser_open(Parser *parser) {
@@ -105,7 +105,7 @@ bool parser_more(Parser *parser, TokenKind closer, bool first) {
 static void expect_closer(Parser *parser, const Token *opener, TokenKind closer, const char *what) {
     if (parser_accept(parser, closer)) return;
     if (parser_expected(parser, what) && opener->location.line != parser->at->location.line)
-        draft_note(parser->draft, opener->location, "this '%.*s' is still open", SPELLING(opener));
+        draft_note(parser->draft, opener->location, "this `%.*s` is still open", SPELLING(opener));
 }
 
 void parser_close(Parser *parser, const Token *opener, const char *what) {
@@ -117,15 +117,15 @@ const Token *parser_open_brace(Parser *parser) {
     const Token *opener = parser->at;
     if (opener->kind == TOKEN_OPEN_BRACE) parser_skip_line_end(parser);
     bool assigns = parser_peek(parser) == TOKEN_ASSIGN;
-    if (!parser_accept(parser, TOKEN_OPEN_BRACE) && parser_expected(parser, "'{'") && assigns)
-        draft_note(parser->draft, (Location){0}, "to compare, write '=='");
+    if (!parser_accept(parser, TOKEN_OPEN_BRACE) && parser_expected(parser, "`{`") && assigns)
+        draft_note(parser->draft, (Location){0}, "to compare, write `==`");
     return opener;
 }
 
 void parser_close_brace(Parser *parser, const Token *opener) {
     if (parser->lost) return;
     parser_skip_line_end(parser);
-    expect_closer(parser, opener, TOKEN_CLOSE_BRACE, "'}'");
+    expect_closer(parser, opener, TOKEN_CLOSE_BRACE, "`}`");
     parser->unclosed = parser->lost;
 }
 

@@ -13,9 +13,9 @@ static TypeId check_wait(Compiler *compiler, const Statement *statement) {
     check_any(compiler, value);
     bool waits = statement->kind == STATEMENT_WAIT;
     if (waits && value->type != TYPE_BAD && (value->kind == NODE_SIGNAL || value->type == TYPE_ROUTINE))
-        check_error(compiler, value, value->start, "to wait for a signal or a routine, write 'await'");
+        check_error(compiler, value, value->start, "to wait for a signal or a routine, write `await`");
     if (waits && value->type == TYPE_BOOL)
-        check_error(compiler, value, value->start, "to wait for a condition, write 'wait until'");
+        check_error(compiler, value, value->start, "to wait for a condition, write `wait until`");
     check_is_value(compiler, value);
     check_convert(compiler, value, TYPE_FLOAT, "seconds");
     return TYPE_VOID;
@@ -48,13 +48,13 @@ void compile_wait(Compiler *compiler, Statement *statement) {
 static void check_carried(Compiler *compiler, Node *signal, Node *value) {
     const Channel *channel = &compiler->program->signals.items[signal->n];
     if (value && (channel->carries == TYPE_VOID || value->next || value->argument)) {
-        check_error(compiler, signal, value->start, "the signal '%s' carries %s", channel->name,
+        check_error(compiler, signal, value->start, "the signal `%s` carries %s", channel->name,
                     channel->carries == TYPE_VOID ? "no value" : "one value, without a name");
     } else if (value) {
         check_as(compiler, value, channel->carries, channel->name);
         value->role = ROLE_A;
     } else if (channel->carries != TYPE_VOID) {
-        check_error(compiler, signal, signal->token, "the signal '%s' carries %s, so write 'emit %s(...)'",
+        check_error(compiler, signal, signal->token, "the signal `%s` carries %s, so write `emit %s(...)`",
                     channel->name, program_type(compiler->program, channel->carries)->name, channel->name);
     }
 }
@@ -100,18 +100,18 @@ static uint32_t check_cases(Compiler *compiler, const Statement *select) {
     for (Statement *each = select->body; each; each = each->next, count++) {
         each->result = check_wait(compiler, each);
         if (each->variables && each->result == TYPE_VOID) {
-            check_error(compiler, NULL, each->variables->name, "the signal '%.*s' carries no value",
+            check_error(compiler, NULL, each->variables->name, "the signal `%.*s` carries no value",
                         SPELLING(each->value->token));
             each->result = TYPE_BAD;
         }
         if (each->awaited != CASE_TICKS && each->awaited != CASE_SECONDS) continue;
         if (timer) {
-            check_error(compiler, each->value, each->start, "a 'select' has at most one 'after'");
+            check_error(compiler, each->value, each->start, "a `select` has at most one `after`");
             draft_note(compiler->draft, timer->start->location, "the first is here");
         }
         timer = timer ? timer : each;
     }
-    if (!count) check_error(compiler, NULL, select->start, "a 'select' needs a case: 'on', 'until' or 'after'");
+    if (!count) check_error(compiler, NULL, select->start, "a `select` needs a case: `on`, `until` or `after`");
     return count;
 }
 

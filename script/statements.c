@@ -15,7 +15,7 @@ void compile_add_local(Compiler *compiler, const Declaration *declaration, const
 Field compile_variable(Compiler *compiler, const Declaration *declaration, TypeId type) {
     const Local *earlier = check_find_local(compiler, declaration->name);
     if (earlier) {
-        check_error(compiler, NULL, declaration->name, "this function already has a variable '%s'", earlier->text);
+        check_error(compiler, NULL, declaration->name, "this function already has a variable `%s`", earlier->text);
         draft_note(compiler->draft, earlier->name->location, "it is declared here");
     }
     return compile_field(compiler, declaration, type);
@@ -89,8 +89,8 @@ static bool compile_expression(Compiler *compiler, const Statement *statement) {
     check_any(compiler, node);
     bool acts = kind == NODE_APPLY || kind == NODE_AWAIT || kind == NODE_SPAWN || kind == NODE_PUSH || kind == NODE_NEW;
     if (!acts && node->type != TYPE_BAD) {
-        const char *advice = compares ? "; to assign, write '='" : "";
-        if (check_kind_of(compiler, node->type) == LULL_FUNCTION) advice = "; to call it, add '()'";
+        const char *advice = compares ? "; to assign, write `=`" : "";
+        if (check_kind_of(compiler, node->type) == LULL_FUNCTION) advice = "; to call it, add `()`";
         check_error(compiler, node, statement->start, "this does nothing on its own%s", advice);
     }
     bool fails = lower_is(node, OP_FAIL) && !node->first->next;
@@ -108,12 +108,12 @@ static void compile_return(Compiler *compiler, const Statement *statement) {
         if (result != TYPE_VOID)
             check_as(compiler, value, result, NULL);
         else if (compiler->in_undo)
-            check_error(compiler, value, value->start, "an 'undo' block gives no result");
+            check_error(compiler, value, value->start, "an `undo` block gives no result");
         else
-            check_error(compiler, value, value->start, "'%.*s' has no result; declare one with '-> TYPE'",
+            check_error(compiler, value, value->start, "`%.*s` has no result; declare one with `-> TYPE`",
                         SPELLING(name));
     } else if (result != TYPE_VOID && result != TYPE_BAD) {
-        check_error(compiler, NULL, statement->start, "'%.*s' must return %s", SPELLING(name),
+        check_error(compiler, NULL, statement->start, "`%.*s` must return %s", SPELLING(name),
                     program_type(compiler->program, result)->name);
     }
     compile_begin(compiler, statement, value, false);
@@ -216,7 +216,7 @@ void compile_function(Compiler *compiler, Declaration *function) {
     emit_locate(compiler->emitter, function->name->location);
     const Token *brace = function->end - 1;
     if (compile_statements(compiler, function->body) && function->type && compiler->result != TYPE_BAD)
-        check_error(compiler, NULL, brace, "'%.*s' can reach its end without returning %s", SPELLING(function->name),
+        check_error(compiler, NULL, brace, "`%.*s` can reach its end without returning %s", SPELLING(function->name),
                     program_type(compiler->program, compiler->result)->name);
     emit_locate(compiler->emitter, brace->location);
     emit_function_end(compiler->emitter);

@@ -59,10 +59,10 @@ static TypeId named_type(Compiler *compiler, const Token *name) {
     Symbol symbol = program_find(compiler->program, name->text, name->size);
     if (symbol.kind == SYMBOL_TYPE) return symbol.index;
     if (token_is(name, "list") || token_is(name, "map")) {
-        check_error(compiler, NULL, name, "say what it holds, as in '%s'",
+        check_error(compiler, NULL, name, "say what it holds, as in `%s`",
                     token_is(name, "list") ? "list<int>" : "map<string, int>");
     } else if (symbol.kind != SYMBOL_NONE) {
-        check_error(compiler, NULL, name, "'%.*s' is not a type", SPELLING(name));
+        check_error(compiler, NULL, name, "`%.*s` is not a type", SPELLING(name));
     } else {
         Suggestion suggestion = suggest_for(name);
         check_suggest_types(compiler, &suggestion);
@@ -122,12 +122,12 @@ static void convert_items(Compiler *compiler, Node *node, TypeId type) {
 static void report_mismatch(Compiler *compiler, Node *node, TypeId type, const char *name) {
     const char *wanted = program_type(compiler->program, type)->name;
     const char *advice = "";
-    if (type == TYPE_INT && node->type == TYPE_FLOAT) advice = "; 'int(x)' drops the fraction";
+    if (type == TYPE_INT && node->type == TYPE_FLOAT) advice = "; `int(x)` drops the fraction";
     if (node->kind == NODE_LIST && !node->first && check_kind_of(compiler, type) == LULL_MAP)
-        advice = "; the empty map is '[:]'";
+        advice = "; the empty map is `[:]`";
     const char *found = check_type_name(compiler, node);
     if (name)
-        check_error(compiler, node, node->start, "expected %s for '%s', found %s%s", wanted, name, found, advice);
+        check_error(compiler, node, node->start, "expected %s for `%s`, found %s%s", wanted, name, found, advice);
     else
         check_error(compiler, node, node->start, "expected %s, found %s%s", wanted, found, advice);
 }

@@ -166,7 +166,7 @@ static lull_status read_the_value(LineReader *reader, const cJSON *line, TypeId 
     if (status || !reader->trial) return status;
     status = try_value(reader, input, type);
     if (status != LULL_WRONG_TYPE || key_of(line, "value")) return status;
-    return world_fail(reader->world, status, "%s needs a \"value\" of type %s", input->name,
+    return world_fail(reader->world, status, "`%s` needs a \"value\" of type %s", input->name,
                       program_type(reader->world->program, type)->name);
 }
 

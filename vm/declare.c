@@ -94,8 +94,8 @@ static void report_repeat(Draft *draft, const char *name, Location location, Loc
     /* The passes do not follow the text, but the report should. */
     bool swapped = location.file && location.file == other.file &&
                    (location.line < other.line || (location.line == other.line && location.column < other.column));
-    draft_problem(draft, swapped ? other : location, "'%s' is already declared", name);
-    draft_note(draft, swapped ? location : other, "the other '%s' is here", name);
+    draft_problem(draft, swapped ? other : location, "`%s` is already declared", name);
+    draft_note(draft, swapped ? location : other, "the other `%s` is here", name);
 }
 
 static bool is_free(Draft *draft, const char *name, Location location) {
@@ -121,13 +121,13 @@ static void claim_old_name(Draft *draft, SymbolKind kind, TypeId owner, const ch
     lull_text_free(&text);
     if (draft->exhausted) return;
     if (names_get(taken, key, strlen(key)) != NOT_FOUND)
-        draft_problem(draft, location, "something else already says 'was %s'", was);
+        draft_problem(draft, location, "something else already says `was %s`", was);
     draft_got(draft, names_set(taken, &draft->allocator, key, strlen(key), 0));
 }
 
 TypeId declare_type(Draft *draft, lull_kind kind, const char *name, const char *was, Location location) {
     if (program_find_kind(draft->program, SYMBOL_TYPE, name) < FIRST_MADE_TYPE) {
-        draft_problem(draft, location, "'%s' is a built-in type", name);
+        draft_problem(draft, location, "`%s` is a built-in type", name);
         return NOT_FOUND;
     }
     if (!is_free(draft, name, location)) return NOT_FOUND;

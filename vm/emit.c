@@ -99,7 +99,7 @@ static SlotId new_slot(Emitter *emitter) {
     if (emitter->frame_size < MOST_SLOTS) return (SlotId)emitter->frame_size++;
     if (!emitter->too_large)
         draft_problem(emitter->draft, emitter->location,
-                      "'%s' needs more than %d variables and temporary values at once, which is the limit",
+                      "`%s` needs more than %d variables and temporary values at once, which is the limit",
                       emitted_function(emitter)->name, MOST_SLOTS - 1);
     emitter->too_large = emitter->draft->past_limit = true;
     return MOST_SLOTS - 1;

@@ -79,9 +79,9 @@ static void emit_loop_jump(Emitter *emitter, Exit way_out, const char *word) {
     if (can_leave_loop(block))
         leave_loop(emitter, way_out);
     else if (block->loop == NOT_FOUND)
-        draft_problem(emitter->draft, emitter->location, "'%s' is not inside a loop", word);
+        draft_problem(emitter->draft, emitter->location, "`%s` is not inside a loop", word);
     else
-        draft_problem(emitter->draft, emitter->location, "'%s' cannot leave a deferred block", word);
+        draft_problem(emitter->draft, emitter->location, "`%s` cannot leave a deferred block", word);
 }
 
 void emit_break(Emitter *emitter) { emit_loop_jump(emitter, EXIT_BREAK, "break"); }
@@ -96,7 +96,7 @@ static bool has_armed_block(const Emitter *emitter) {
 void emit_return(Emitter *emitter, SlotId value) {
     if (emitter->draft->exhausted) return;
     if (innermost_block(emitter)->defer != NOT_FOUND) {
-        draft_problem(emitter->draft, emitter->location, "'return' cannot leave a deferred block");
+        draft_problem(emitter->draft, emitter->location, "`return` cannot leave a deferred block");
         return;
     }
     const Function *function = emitted_function(emitter);

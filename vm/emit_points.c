@@ -6,7 +6,7 @@
 void emit_statement(Emitter *emitter, const char *label, const char *text) {
     Draft *draft = emitter->draft;
     if (emitter->label && draft->problem_count == emitter->problems_before) /* else a mistake took its point away */
-        draft_problem(draft, emitter->label_location, "the label '%s' is on a statement that cannot pause",
+        draft_problem(draft, emitter->label_location, "the label `%s` is on a statement that cannot pause",
                       emitter->label);
     emitter->label = NULL;
     emitter->has_text = text != NULL;
@@ -21,7 +21,7 @@ void emit_statement(Emitter *emitter, const char *label, const char *text) {
         emitter->problems_before = draft->problem_count;
         return;
     }
-    draft_problem(draft, emitter->location, "the label '%s' is already used in this function", label);
+    draft_problem(draft, emitter->location, "the label `%s` is already used in this function", label);
     draft_note(draft, emitter->program->points.items[other].location, "it is first used here");
 }
 

@@ -89,19 +89,19 @@ static void explain(const Linker *linker, uint32_t index) {
         const Function *function = &linker->program->functions.items[index];
         if (function->kind == FUNCTION_ASK || function->kind == FUNCTION_COMMAND || function->kind == FUNCTION_EXTERN) {
             const char *what = function->kind == FUNCTION_ASK ? "an ask" : "a host command";
-            draft_note(linker->draft, function->location, "'%s' is %s", function->name,
-                       function->kind == FUNCTION_EXTERN ? "not declared 'extern pure fn'" : what);
+            draft_note(linker->draft, function->location, "`%s` is %s", function->name,
+                       function->kind == FUNCTION_EXTERN ? "not declared `extern pure fn`" : what);
             return;
         }
         const Use *reason = &linker->uses[linker->nodes[index].reason - 1];
         const Command *command = command_of(linker, reason);
         if (command->op != OP_CALL) {
-            draft_note(linker->draft, reason->location, "'%s' %s here", function->name,
+            draft_note(linker->draft, reason->location, "`%s` %s here", function->name,
                        deed_of_command((Opcode)command->op));
             return;
         }
         index = command->n;
-        draft_note(linker->draft, reason->location, "'%s' calls '%s' here", function->name,
+        draft_note(linker->draft, reason->location, "`%s` calls `%s` here", function->name,
                    linker->program->functions.items[index].name);
         if (depth + 1 == MOST_REASONS_SHOWN) return;
     }
@@ -114,15 +114,15 @@ static void check_use(const Linker *linker, const Use *use) {
     bool is_call = command->op == OP_CALL;
     const char *callee = is_call ? linker->program->functions.items[command->n].name : NULL;
     if (use->in_condition && is_call && effect != READS) {
-        draft_problem(draft, use->location, "an 'until' condition may change nothing, but '%s' %s", callee,
+        draft_problem(draft, use->location, "an `until` condition may change nothing, but `%s` %s", callee,
                       effect == PAUSES ? "can pause" : "changes the world");
         explain(linker, command->n);
     } else if (use->in_condition && !is_call) {
-        draft_problem(draft, use->location, "an 'until' condition may change nothing, but this %s",
+        draft_problem(draft, use->location, "an `until` condition may change nothing, but this %s",
                       deed_of_command((Opcode)command->op));
     } else if (effect == PAUSES && !use->stands_alone && is_call) {
         draft_problem(draft, use->location,
-                      "'%s' can pause, so its call must stand alone; put its result in a variable first", callee);
+                      "`%s` can pause, so its call must stand alone; put its result in a variable first", callee);
         explain(linker, command->n);
     } else if (effect == PAUSES && !use->stands_alone) {
         draft_problem(
@@ -136,11 +136,11 @@ static void check_call_point(const Linker *linker, Point *point) {
     const Function *callee = &linker->program->functions.items[point->callee];
     point->can_pause = callee->effect == PAUSES;
     if (point->location.file && point->label && !point->can_pause) {
-        draft_problem(linker->draft, point->location, "the label '%s' is on a statement that cannot pause",
+        draft_problem(linker->draft, point->location, "the label `%s` is on a statement that cannot pause",
                       point->label);
-        draft_note(linker->draft, callee->location, "'%s' never pauses", callee->name);
+        draft_note(linker->draft, callee->location, "`%s` never pauses", callee->name);
     } else if (!point->location.file && !point->label && point->can_pause) {
-        draft_problem(linker->draft, point->location, "'%s' can pause, so its call needs a label", callee->name);
+        draft_problem(linker->draft, point->location, "`%s` can pause, so its call needs a label", callee->name);
         explain(linker, point->callee);
     }
 }

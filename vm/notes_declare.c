@@ -54,7 +54,7 @@ static void declare_member(lull_builder *builder, Note *note) {
     uint32_t found = names_get(&builder->owners, name.owner, strlen(name.owner));
     Note *owner = found == NOT_FOUND ? NULL : builder->notes.items[found];
     if (!owner || (note->kind != NOTE_FIELD && owner->kind != NOTE_ENTITY)) {
-        draft_problem(draft, note->location, "no %s '%s' is declared in C",
+        draft_problem(draft, note->location, "no %s `%s` is declared in C",
                       note->kind == NOTE_FIELD ? "record or entity" : "entity", name.owner);
     } else if (note->kind == NOTE_FIELD) {
         note->owner = owner->index;

@@ -58,7 +58,7 @@ static const char *why_malformed(const Step *step) {
                               BIT(STEP_CALL_VALUE) | BIT(STEP_SELECT) | BIT(STEP_CLAIM);
     if (!step->label && (labelled & BIT(step->kind))) return "this can pause, so it needs a label";
     if (step->label && !is_identifier(step->label))
-        return "a label is made of ASCII letters, digits and '_', and does not start with a digit";
+        return "a label is made of ASCII letters, digits and `_`, and does not start with a digit";
     if (step->unit != LULL_SECONDS && step->unit != LULL_TICKS) return "the unit is not LULL_SECONDS or LULL_TICKS";
     return NULL;
 }

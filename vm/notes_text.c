@@ -72,7 +72,7 @@ bool written_name(Draft *draft, const char *text, Location location, WrittenName
     *name = (WrittenName){0};
     if (strchr(scanner.at, '.')) {
         name->owner = take_name(&scanner, "a name");
-        require(&scanner, "'.'");
+        require(&scanner, "`.`");
     }
     take_renamed(&scanner, &name->name, &name->was);
     return at_end(&scanner);
@@ -108,7 +108,7 @@ static TypeId take_function_type(Scanner *scanner, uint64_t depth_left) {
             TypeId parameter = take_type(scanner, depth_left);
             DRAFT_ADD(draft, parameters, parameter);
         }
-        require(scanner, "')'");
+        require(scanner, "`)`");
     }
     TypeId result = take(scanner, "->") ? take_type(scanner, depth_left) : TYPE_VOID;
     TypeId type = scanner->failed ? TYPE_VOID : type_function(draft, parameters.items, parameters.count, result);
@@ -121,10 +121,10 @@ static TypeId take_collection_type(Scanner *scanner, bool is_map, uint64_t depth
     TypeId key = TYPE_INT;
     if (is_map) {
         key = take_type(scanner, depth_left);
-        require(scanner, "','");
+        require(scanner, "`,`");
     }
     TypeId item = take_type(scanner, depth_left);
-    require(scanner, "'>'");
+    require(scanner, "`>`");
     if (scanner->failed) return TYPE_VOID;
     if (!type_can_be_key(draft->program, key))
         draft_problem(draft, scanner->location, "a map's key must be an int, a string, an enum or an entity, not %s",
@@ -142,7 +142,7 @@ static TypeId take_type(Scanner *scanner, uint64_t depth_left) {
     TypeId named = program_find_kind(draft->program, SYMBOL_TYPE, name);
     if (!is_collection && !is_function) {
         if (named != NOT_FOUND) return named;
-        draft_problem(draft, scanner->location, "there is no type '%s'", name);
+        draft_problem(draft, scanner->location, "there is no type `%s`", name);
     } else if (depth_left) {
         return is_function ? take_function_type(scanner, depth_left - 1)
                            : take_collection_type(scanner, is_map, depth_left - 1);

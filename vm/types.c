@@ -140,7 +140,7 @@ static void report_path(Draft *draft, const Path *path, bool cycle) {
         if (record->kind != LULL_RECORD) continue;
         const Field *field = &record->fields[path->items[i].parts_seen];
         if (cycle) {
-            draft_problem(draft, field->location, "record '%s' contains itself, through its field '%s'", record->name,
+            draft_problem(draft, field->location, "record `%s` contains itself, through its field `%s`", record->name,
                           field->name);
             draft_note(draft, (Location){0}, "a record is a value; use an entity for what refers to its own kind");
         } else {

@@ -126,7 +126,7 @@ static uint32_t find_bound(Draft *draft, const Note *note) {
     if (function->kind != FUNCTION_EXTERN && function->kind != FUNCTION_COMMAND) return NOT_FOUND;
     bool is_command = function->kind == FUNCTION_COMMAND;
     if (is_command == (note->kind == NOTE_BOUND_COMMAND)) return index;
-    draft_problem(draft, note->location, "'%s' is %s", function->name,
+    draft_problem(draft, note->location, "`%s` is %s", function->name,
                   is_command ? "a command, so bind it with lull_bind_command"
                              : "an extern fn, so bind it with lull_bind");
     draft_note(draft, function->location, "it is declared here");
@@ -144,7 +144,7 @@ void notes_write_bodies(lull_builder *builder) {
         uint32_t index = note->kind < NOTE_BOUND_EXTERN ? note->index : find_bound(draft, note);
         if (index == NOT_FOUND) continue;
         if (note_of[index])
-            draft_problem(draft, note->location, "'%s' is already bound", draft->program->functions.items[index].name);
+            draft_problem(draft, note->location, "`%s` is already bound", draft->program->functions.items[index].name);
         if (!note_of[index] || note->kind < NOTE_BOUND_EXTERN) note_of[index] = i + 1;
     }
     for (uint32_t i = 0; i < count && !draft->exhausted; i++) {

@@ -36,8 +36,8 @@ void write_wait(Scribe *scribe) {
 static SlotId write_whose(Scribe *scribe, const Channel *channel) {
     const Step *whose = detail(scribe, STEP_WHOSE);
     if (channel->entity && !whose)
-        scribe_problem(scribe, "'%s' belongs to an entity, so say which with lull_whose", channel->name);
-    if (!channel->entity && whose) scribe_problem(scribe, "'%s' is global, so it takes no lull_whose", channel->name);
+        scribe_problem(scribe, "`%s` belongs to an entity, so say which with lull_whose", channel->name);
+    if (!channel->entity && whose) scribe_problem(scribe, "`%s` is global, so it takes no lull_whose", channel->name);
     return write_detail(scribe, whose, channel->entity);
 }
 

@@ -30,24 +30,24 @@ uint32_t scribe_find(Scribe *scribe, SymbolKind kind, const char *name) {
     if (!name)
         scribe_problem(scribe, "the name of the %s is null", kinds[kind]);
     else if (index == NOT_FOUND)
-        scribe_problem(scribe, "there is no %s '%s'", kinds[kind], name);
+        scribe_problem(scribe, "there is no %s `%s`", kinds[kind], name);
     return index;
 }
 
 static void add_numbered(Scribe *scribe, Numbered added) {
     if (added.number < 0 || added.number >= MOST_VARIABLES) {
-        scribe_problem(scribe, "'%s' has the number %d, but numbers are from 0 to %d", added.name, added.number,
+        scribe_problem(scribe, "`%s` has the number %d, but numbers are from 0 to %d", added.name, added.number,
                        MOST_VARIABLES - 1);
         return;
     }
     for (uint32_t i = 0; i < scribe->numbered.count; i++) {
         const Numbered *other = &scribe->numbered.items[i];
         if (other->number == added.number) {
-            scribe_problem(scribe, "the number %d is taken by '%s'", added.number, other->name);
+            scribe_problem(scribe, "the number %d is taken by `%s`", added.number, other->name);
             return;
         }
         if (other->variable && added.variable && strcmp(other->name, added.name) == 0)
-            scribe_problem(scribe, "'%s' is already declared", added.name);
+            scribe_problem(scribe, "`%s` is already declared", added.name);
     }
     DRAFT_ADD(scribe->draft, scribe->numbered, added);
     scribe->in_scope = (Site){0};
@@ -135,7 +135,7 @@ static Source find_source(Scribe *scribe, const lull_operand *operand) {
         return (Source){{.type = program->constants.items[index].type}, true, program->constants.items[index].initial};
     if (symbol.kind == SYMBOL_FUNCTION && program->functions.items[index].kind != FUNCTION_UNDO)
         return (Source){{.type = program->functions.items[index].type}, true, {(uint64_t)index + 1}};
-    scribe_problem(scribe, "there is no global, constant or function '%s'", name);
+    scribe_problem(scribe, "there is no global, constant or function `%s`", name);
     return (Source){.is_constant = true};
 }
 
@@ -230,7 +230,7 @@ void write_variable(Scribe *scribe) {
 static void write_assignment(Scribe *scribe, const Numbered *target, Binding from) {
     Emitter *emitter = scribe->emitter;
     Binding to = target->binding;
-    if (to.fixed) scribe_problem(scribe, "'%s' is a loop's variable, which cannot be set", target->name);
+    if (to.fixed) scribe_problem(scribe, "`%s` is a loop's variable, which cannot be set", target->name);
     if (to.slot) {
         write_copy(scribe, to, from);
         return;

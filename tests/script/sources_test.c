@@ -126,7 +126,7 @@ START_TEST(ordinary_files_read_alike) {
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         ASSERT_SAME_TEXT(build_text(texts[i]).output, "é\ntest.lull:3: division by zero\n");
     ASSERT_SAME_TEXT(build_text("\xEF\xBB\xBFrate x\r\n").message,
-                     "test.lull:1:6: error: expected a whole number, found 'x'\n    1 | rate x\n      |      ^");
+                     "test.lull:1:6: error: expected a whole number, found `x`\n    1 | rate x\n      |      ^");
 }
 
 START_TEST(other_encodings_are_named) {

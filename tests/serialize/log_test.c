@@ -134,7 +134,7 @@ START_TEST(a_bad_line_is_refused_by_its_number) {
         {"{\"tick\": 5, \"emit\": \"wished\", \"value\": {\"weights\": [1]}}", "must be [key, value]"},
         {"{\"tick\": 5, \"emit\": \"wished\", \"value\": {\"weights\": [[1, 1], [1, 2]]}}", "given twice"},
         {"{\"tick\": 5, \"emit\": \"wished\", \"value\": {\"weights\": [[1, 1e999]]}}", "too large"},
-        {"{\"tick\": 5, \"answer\": \"choose\"}", "choose needs a \"value\" of type int"},
+        {"{\"tick\": 5, \"answer\": \"choose\"}", "`choose` needs a \"value\" of type int"},
         {"{\"tick\": 5, \"answer\": \"choose\", \"value\": \"1\"}", "expected int, but got a string"},
         {"{\"tick\": 5, \"answer\": \"choose\", \"value\": 1.5}", "expected int, but got a float"},
         {"{\"tick\": 5, \"answer\": \"choose\", \"value\": 9007199254740993}", "as a string"},

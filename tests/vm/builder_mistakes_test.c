@@ -33,10 +33,10 @@ START_TEST(blocks_must_match) {
 }
 
 START_TEST(ways_out_must_be_allowed) {
-    REFUSED_IN_F("1 (lull_break): error: 'break' is not inside a loop", lull_break(f));
-    REFUSED_IN_F("3 (lull_continue): error: 'continue' cannot leave a deferred block", lull_loop(f); lull_defer(f);
+    REFUSED_IN_F("1 (lull_break): error: `break` is not inside a loop", lull_break(f));
+    REFUSED_IN_F("3 (lull_continue): error: `continue` cannot leave a deferred block", lull_loop(f); lull_defer(f);
                  lull_continue(f); lull_end(f); lull_end(f));
-    REFUSED_IN_F("2 (lull_return): error: 'return' cannot leave a deferred block", lull_defer(f); lull_return(f);
+    REFUSED_IN_F("2 (lull_return): error: `return` cannot leave a deferred block", lull_defer(f); lull_return(f);
                  lull_end(f));
     REFUSED_IN_F("1 (lull_return_value): error: there is no result to return; declare one with lull_returns",
                  lull_return_value(f, INT(1)));
@@ -49,15 +49,15 @@ START_TEST(ways_out_must_be_allowed) {
 
 START_TEST(every_pause_needs_a_label_of_its_own) {
     REFUSED_IN_F("1 (lull_wait): error: this can pause, so it needs a label", lull_wait(f, NULL, 1));
-    REFUSED_IN_F("1 (lull_wait \"a b\"): error: a label is made of ASCII letters, digits and '_', and does not start "
+    REFUSED_IN_F("1 (lull_wait \"a b\"): error: a label is made of ASCII letters, digits and `_`, and does not start "
                  "with a digit",
                  lull_wait(f, "a b", 1));
-    REFUSED_IN_F("2 (lull_await \"a\"): error: the label 'a' is already used in this function\n"
+    REFUSED_IN_F("2 (lull_await \"a\"): error: the label `a` is already used in this function\n"
                  "f, statement 1 (lull_wait \"a\"): note: it is first used here",
                  lull_wait(f, "a", 1);
                  lull_await(f, "a", "alarm"));
-    REFUSED_IN_F("1 (lull_call \"nap\"): error: 'nap' can pause, so its call needs a label\n"
-                 "test.lull:4:22: note: 'nap' waits here\n"
+    REFUSED_IN_F("1 (lull_call \"nap\"): error: `nap` can pause, so its call needs a label\n"
+                 "test.lull:4:22: note: `nap` waits here\n"
                  "    4 | fn nap(hours: int) { wait 1s }\n"
                  "      |                      ^",
                  lull_call(f, NULL, "nap");
@@ -65,18 +65,18 @@ START_TEST(every_pause_needs_a_label_of_its_own) {
 }
 
 START_TEST(variables_need_free_numbers_and_names) {
-    REFUSED_IN_F("2 (lull_int \"b\"): error: the number 0 is taken by 'a'", lull_int(f, 0, "a", 0);
+    REFUSED_IN_F("2 (lull_int \"b\"): error: the number 0 is taken by `a`", lull_int(f, 0, "a", 0);
                  lull_int(f, 0, "b", 0));
-    REFUSED_IN_F("2 (lull_bool \"a\"): error: 'a' is already declared", lull_int(f, 0, "a", 0);
+    REFUSED_IN_F("2 (lull_bool \"a\"): error: `a` is already declared", lull_int(f, 0, "a", 0);
                  lull_bool(f, 1, "a", false));
-    REFUSED_IN_F("1 (lull_int \"a\"): error: 'a' has the number 1024, but numbers are from 0 to 1023",
+    REFUSED_IN_F("1 (lull_int \"a\"): error: `a` has the number 1024, but numbers are from 0 to 1023",
                  lull_int(f, 1024, "a", 0));
     REFUSED_IN_F("4 (lull_wait_for \"w\"): error: no variable in scope has the number 0", lull_shield(f);
                  lull_int(f, 0, "a", 0); lull_end(f); lull_wait_for(f, "w", lull_local(0), LULL_TICKS));
-    REFUSED_IN_F("4 (lull_into): error: 'i' is a loop's variable, which cannot be set", lull_var(f, 1, "sim", "Sim");
+    REFUSED_IN_F("4 (lull_into): error: `i` is a loop's variable, which cannot be set", lull_var(f, 1, "sim", "Sim");
                  lull_for(f, 0, "i", INT(0), INT(1)); lull_await(f, "a", "Sim.greeted"); lull_into(f, 0);
                  lull_whose(f, lull_local(1)); lull_end(f));
-    REFUSED_IN_F("1 (lull_global \"nap\"): error: there is no global 'nap'", lull_global(f, 0, "nap"));
+    REFUSED_IN_F("1 (lull_global \"nap\"): error: there is no global `nap`", lull_global(f, 0, "nap"));
     REFUSED_IN_F("1 (lull_int): error: the name is null", lull_int(f, 0, NULL, 0));
     REFUSED_IN_F("1 (lull_do): error: the callback is null", lull_do(f, NULL));
 }
@@ -87,12 +87,12 @@ START_TEST(operands_must_fit) {
     REFUSED_IN_F("1 (lull_call \"c\"): error: argument 1 of fn(int) is missing; give it with lull_pass",
                  lull_call(f, "c", "nap"));
     REFUSED_IN_F("2 (lull_pass): error: too many arguments for fn()", lull_call(f, "c", "idle"); lull_pass(f, INT(1)));
-    REFUSED_IN_F("1 (lull_call \"c\"): error: there is no function 'snooze'", lull_call(f, "c", "snooze"));
+    REFUSED_IN_F("1 (lull_call \"c\"): error: there is no function `snooze`", lull_call(f, "c", "snooze"));
     REFUSED_IN_F("3 (lull_into): error: the statement before gives no value", lull_int(f, 0, "n", 0);
                  lull_call(f, "c", "idle"); lull_into(f, 0));
     REFUSED_IN_F("3 (lull_into): error: expected int, but got routine", lull_int(f, 0, "n", 0);
                  lull_launch(f, lull_named("idle")); lull_into(f, 0));
-    REFUSED_IN_F("1 (lull_launch): error: there is no global, constant or function 'q'",
+    REFUSED_IN_F("1 (lull_launch): error: there is no global, constant or function `q`",
                  lull_launch(f, lull_named("q")));
     REFUSED_IN_F("1 (lull_claim \"c\"): error: only an entity can be claimed, not fn()",
                  lull_claim(f, "c", lull_named("idle"));
@@ -114,9 +114,9 @@ START_TEST(details_must_go_with_their_statement) {
     REFUSED_IN_F("3 (lull_with_priority): error: the statement before has this already",
                  lull_enqueue(f, lull_named("idle"), "q");
                  lull_with_priority(f, INT(1)); lull_with_priority(f, INT(2)));
-    REFUSED_IN_F("1 (lull_await \"a\"): error: 'greeted' belongs to an entity, so say which with lull_whose",
+    REFUSED_IN_F("1 (lull_await \"a\"): error: `greeted` belongs to an entity, so say which with lull_whose",
                  lull_await(f, "a", "Sim.greeted"));
-    REFUSED_IN_F("1 (lull_await \"a\"): error: 'alarm' is global, so it takes no lull_whose",
+    REFUSED_IN_F("1 (lull_await \"a\"): error: `alarm` is global, so it takes no lull_whose",
                  lull_await(f, "a", "alarm");
                  lull_whose(f, INT(1)));
 }
@@ -131,22 +131,22 @@ START_TEST(declarations_are_checked) {
             lull_declare_rate(b, 10));
     REFUSED("lull_declare_group \"a b\": error: expected nothing more at \"b\" of \"a b\"",
             lull_declare_group(b, "a b"));
-    REFUSED("lull_declare_global \"g\": error: expected '>' at the end of \"list<int\"",
+    REFUSED("lull_declare_global \"g\": error: expected `>` at the end of \"list<int\"",
             lull_declare_global(b, "g", "list<int", lull_none()));
-    REFUSED("lull_declare_global \"g\": error: there is no type 'Bed'",
+    REFUSED("lull_declare_global \"g\": error: there is no type `Bed`",
             lull_declare_global(b, "g", "fn(Bed)", lull_of_int(1)));
     REFUSED("lull_declare_signal \"s\": error: a map's key must be an int, a string, an enum or an entity, not float",
             lull_declare_signal(b, "s", "map<float, int>"));
     REFUSED("lull_declare_constant \"C\": error: expected bool, but got an int",
             lull_declare_constant(b, "C", "bool", lull_of_int(1)));
-    REFUSED("lull_declare_field \"Sim.age\": error: no record or entity 'Sim' is declared in C",
+    REFUSED("lull_declare_field \"Sim.age\": error: no record or entity `Sim` is declared in C",
             lull_declare_field(b, "Sim.age", "int", lull_none()));
     REFUSED("lull_declare_enum \"E\": error: expected a name at the end of \"\"", lull_declare_enum(b, "E", ""));
-    REFUSED("lull_declare_record \"int\": error: 'int' is a built-in type", lull_declare_record(b, "int"));
-    REFUSED("lull_begin \"x\": error: 'x' is already declared\nlull_declare_queue \"x\": note: the other 'x' is here",
+    REFUSED("lull_declare_record \"int\": error: `int` is a built-in type", lull_declare_record(b, "int"));
+    REFUSED("lull_begin \"x\": error: `x` is already declared\nlull_declare_queue \"x\": note: the other `x` is here",
             lull_declare_queue(b, "x");
             lull_begin(b, "x"));
-    REFUSED("lull_declare_field \"Tree.children\": error: record 'Tree' contains itself, through its field 'children'\n"
+    REFUSED("lull_declare_field \"Tree.children\": error: record `Tree` contains itself, through its field `children`\n"
             "note: a record is a value; use an entity for what refers to its own kind",
             lull_declare_record(b, "Tree");
             lull_declare_field(b, "Tree.children", "list<Tree>", lull_none()));
@@ -154,14 +154,14 @@ START_TEST(declarations_are_checked) {
 
 START_TEST(bindings_are_checked) {
     REFUSED("lull_bind \"play\": error: the callback is null", lull_bind(b, "play", NULL, NULL));
-    REFUSED("lull_bind \"play\": error: 'play' is already bound", lull_bind(b, "play", nothing, NULL);
+    REFUSED("lull_bind \"play\": error: `play` is already bound", lull_bind(b, "play", nothing, NULL);
             lull_bind(b, "play", nothing, NULL));
-    REFUSED("lull_bind_command \"play\": error: 'play' is an extern fn, so bind it with lull_bind\n"
+    REFUSED("lull_bind_command \"play\": error: `play` is an extern fn, so bind it with lull_bind\n"
             "test.lull:6:11: note: it is declared here\n"
             "    6 | extern fn play()\n"
             "      |           ^",
             lull_bind_command(b, "play", &stay));
-    REFUSED("lull_begin_command \"c\": error: a command needs a 'tick' callback", lull_begin_command(b, "c", NULL));
+    REFUSED("lull_begin_command \"c\": error: a command needs a `tick` callback", lull_begin_command(b, "c", NULL));
     REFUSED("c, statement 1 (lull_do): error: a command has variables, but no statements",
             lull_do(lull_begin_command(b, "c", &stay), nothing));
     REFUSED("a, statement 1 (lull_int \"n\"): error: an ask has only parameters and a result",
@@ -201,7 +201,7 @@ START_TEST(only_so_many_problems_are_listed) {
     lull_program *program;
     ASSERT_STATUS(NULL, lull_build(builder, &program), LULL_BAD_PROGRAM);
     ASSERT_CONTAINS(lull_builder_message(builder),
-                    "f, statement 50 (lull_break): error: 'break' is not inside a loop\nand 950 more");
+                    "f, statement 50 (lull_break): error: `break` is not inside a loop\nand 950 more");
     lull_builder_free(builder);
 }
 

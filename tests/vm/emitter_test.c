@@ -92,7 +92,7 @@ static void expect_limit(lull_builder *builder, const char *part) {
 
 START_TEST(limits_are_named_once) {
     expect_limit(builder_repeating("fn f() {\n", "var v%d = %d\n", 66000, "}"),
-                 "test.lull:65536:1: error: 'f' needs more than 65534 variables and temporary values at once");
+                 "test.lull:65536:1: error: `f` needs more than 65534 variables and temporary values at once");
     expect_limit(builder_repeating("", "record R%d { next: R%d }\n", 20000, "record R20000 { n: int }"),
                  "types are nested more than 200 deep");
     expect_limit(builder_repeating("fn f() { var v300 = 0; var v0 = [v300]\n", "var v%2$d = [v%1$d]\n", 250, "}"),
@@ -104,14 +104,14 @@ START_TEST(a_problem_shows_its_line_as_it_was_typed) {
     expect_refusal(builder_with("\xef\xbb\xbf"
                                 "fn f() {\r\n\tprint(\"é\"); break # \x1b[2J\r\n}"),
                    LULL_BAD_PROGRAM,
-                   "test.lull:2:14: error: 'break' is not inside a loop\n"
+                   "test.lull:2:14: error: `break` is not inside a loop\n"
                    "    2 | \tprint(\"é\"); break # ?[2J\n"
                    "      | \t            ^");
 }
 
 START_TEST(a_long_line_is_cut_around_the_caret) {
     char *script = format_text("fn f() {%5000s%5000s", "break", "}");
-    char *message = format_text("test.lull:1:5004: error: 'break' is not inside a loop\n"
+    char *message = format_text("test.lull:1:5004: error: `break` is not inside a loop\n"
                                 "    1 | ...%85s%55s...\n"
                                 "      |    %81s",
                                 "break", "", "^");
