@@ -69,7 +69,7 @@ static Step wait_for_timer(lull_world *world, Ref routine, const Command *comman
     Routine *running = routine_edit(world, routine);
     Slot length = command->a ? slots_of(world, running)[command->a] : command->k;
     bool in_seconds = command->op == OP_WAIT_SECONDS;
-    int64_t deadline;
+    int64_t deadline = 0;
     if (in_seconds ? !deadline_in_seconds(world, running, length.f, &deadline)
                    : !deadline_in_ticks(world, running, length.i, &deadline))
         return STEP_FAULT;

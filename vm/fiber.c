@@ -43,8 +43,8 @@ Frame frame_innermost(const Store *store, const Fiber *fiber) {
 }
 
 Frame frame_caller(const Store *store, const Fiber *fiber, Frame frame) {
+    if (!frame.slots || frame.slots == heap_at(&store->heap, fiber->stack)) return (Frame){0};
     Slot header = frame.slots[0];
-    if (frame.slots == heap_at(&store->heap, fiber->stack)) return (Frame){0};
     return frame_at(store->program, frame.slots - header_distance(header), header_next(header));
 }
 

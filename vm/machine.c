@@ -66,7 +66,7 @@ static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
 #define THREADED
 #pragma GCC diagnostic ignored "-Wpedantic"
 #define COMMAND(name) do_##name
-#define DISPATCH() goto *bodies[command->op]
+#define DISPATCH() goto *bodies[command->op] /* NOLINT(bugprone-macro-parentheses): a statement */
 #else
 #define COMMAND(name) case OP_##name
 #define DISPATCH() goto dispatch
@@ -94,7 +94,6 @@ static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
 #define LOAD_STACK() \
     (frame = fiber_slots(store, fiber), stack_end = frame - fiber->frame + fiber->capacity)
 
-/* A call's `jump` is how many slots above this frame the callee's starts. */
 #define MAKE_ROOM(frame_size) do { \
     if (UNLIKELY(--store->steps < 0 || fiber->depth >= machine->deepest || \
                  stack_end - frame < command->jump + (ptrdiff_t)(frame_size))) { \
@@ -185,7 +184,6 @@ dispatch:
     COMMAND(SQRT): A.f = sqrt(B.f); NEXT();
     COMMAND(TO_FLOAT): A.f = (double)B.i; NEXT();
     COMMAND(TO_INT): REQUIRE((B.f >= -0x1p63 && B.f < 0x1p63) || fault_conversion(store, B.f)); A.i = (int64_t)B.f; NEXT();
-    COMMAND(NOT): A.bits = !B.bits; NEXT();
     COMMAND(EQUAL): COMMAND(COMPARE_TEXT): COMMAND(FIND): COMMAND(KEYS): REQUIRE(operate_scan(store, frame, command)); NEXT();
 
     COMMAND(JUMP): GO(command->jump);

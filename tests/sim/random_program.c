@@ -154,13 +154,13 @@ static void put_expression(Grower *grower, char letter) {
 
 static void put_statement(Grower *grower) {
     char letter = value_letters[roll(grower, (int)sizeof value_letters - 1)];
-    char declaration[] = {'v', 'a', 'r', ' ', '+', letter, ' ', '=', ' ', '$', letter};
-    char assignment[] = {'&', letter, ' ', '=', ' ', '$', letter};
+    char declaration[] = {'v', 'a', 'r', ' ', '+', letter, ' ', '=', ' ', '$', letter, '\0'};
+    char assignment[] = {'&', letter, ' ', '=', ' ', '$', letter, '\0'};
     int kind = roll(grower, 20);
     if (kind < 2)
-        expand(grower, declaration, sizeof declaration);
+        expand(grower, declaration, strlen(declaration));
     else if (kind < 4)
-        expand(grower, assignment, sizeof assignment);
+        expand(grower, assignment, strlen(assignment));
     else if (kind < 5 && grower->in_loop)
         expand_one_of(grower, "if $b { break }|if $b { continue }");
     else if (kind < 6 && grower->may_return)
@@ -194,7 +194,7 @@ static void expand(Grower *grower, const char *template, size_t size) {
     Local named[2];
     int named_count = 0;
     for (const char *at = template, *end = template + size; at < end; at++) {
-        char sign = *at, letter = at + 1 < end ? at[1] : ' ';
+        char sign = *at, letter = at[1];
         if (!strchr("$&+^", sign) || letter == ' ' || letter == '=') {
             text_add(&grower->text, at, 1);
             continue;
@@ -213,7 +213,8 @@ static void expand(Grower *grower, const char *template, size_t size) {
         } else {
             bool pure = grower->pure;
             grower->pure = pure || letter == 'C';
-            put_expression(grower, letter == 'C' ? 'b' : letter);
+            if (letter == 'C') letter = 'b';
+            put_expression(grower, letter);
             grower->pure = pure;
         }
     }
