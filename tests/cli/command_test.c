@@ -180,8 +180,9 @@ START_TEST(failed_writes_are_errors) {
     EXPECT("lull run counter.lull >/dev/full", 2, "", "cannot write to standard output");
     EXPECT("lull --help >/dev/full", 2, "", "cannot write to standard output");
     EXPECT("lull run door.lull --save /dev/full", 2, "", "the disk is full");
-    EXPECT("echo old >a.json; (ulimit -f 0; lull run door.lull --save a.json) 2>&1 | cat; cat a.json", 0,
-           "lull: cannot write a.json: the file would be larger than the system allows\nold\n", "");
+    EXPECT("export GCOV_PREFIX=. GCOV_ERROR_FILE=/dev/null;" /* a coverage build cannot write its counts either */
+           "echo old >a.json; (ulimit -f 0; lull run door.lull --save a.json) 2>&1 | cat; cat a.json",
+           0, "lull: cannot write a.json: the file would be larger than the system allows\nold\n", "");
     EXPECT("lull run door.lull --limit save_bytes=10 --save a.json", 2, "", "save_bytes");
     EXPECT("lull run counter.lull --ticks 0 --save /dev/stdout >both && head -n 2 both", 0, "0 at tick 0\n{\n", "");
 }
