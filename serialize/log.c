@@ -69,7 +69,7 @@ static lull_status check_lines(lull_world *world, Store *trial, lull_log *log) {
         if (blank) continue;
         lull_status status = check_line(world, trial, earliest, &line);
         if (status) return status;
-        if (!ARRAY_ADD(&log->allocator, log->lines, line)) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+        if (!ARRAY_ADD(&log->allocator, log->lines, line)) return world_fail_for_memory(world);
         earliest = line.tick;
     }
     return LULL_OK;
@@ -84,7 +84,7 @@ static lull_status copy_text(lull_world *world, const char *text, size_t size, l
                           number);
     }
     text_add(&log->text, text + skipped, size - skipped);
-    return log->text.failed ? world_fail(world, LULL_NO_MEMORY, "out of memory") : LULL_OK;
+    return log->text.failed ? world_fail_for_memory(world) : LULL_OK;
 }
 
 static lull_status fill_log(lull_world *world, const char *text, size_t size, lull_log *log) {
@@ -94,7 +94,7 @@ static lull_status fill_log(lull_world *world, const char *text, size_t size, lu
     if (store_init(&trial, world->program, &world->allocator, &world->limits, &world->program->store.heap))
         status = check_lines(world, &trial, log);
     else
-        status = world_fail(world, LULL_NO_MEMORY, "out of memory");
+        status = world_fail_for_memory(world);
     store_free(&trial);
     return status;
 }
@@ -109,7 +109,7 @@ lull_status lull_log_new(lull_world *world, const char *text, size_t size, lull_
         return world_fail(world, LULL_LIMIT, "the log is larger than the limit `log_bytes`, %" PRIu64 " bytes",
                           world->limits.log_bytes);
     lull_log *made = memory_zeroed(&world->allocator, sizeof *made);
-    if (!made) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!made) return world_fail_for_memory(world);
     made->allocator = made->text.allocator = world->allocator;
     status = size ? fill_log(world, text, size, made) : LULL_OK;
     if (status)

@@ -47,7 +47,7 @@ static lull_status make_parts(LineReader *reader, const cJSON *container, size_t
     *count = (uint32_t)cJSON_GetArraySize(container);
     *parts = arena_zeroed(&reader->arena, (*count * each + 1) * sizeof **parts);
     if (*parts) return LULL_OK;
-    world_fail(reader->world, LULL_NO_MEMORY, "out of memory");
+    world_fail_for_memory(reader->world);
     return LULL_NO_MEMORY;
 }
 
@@ -151,7 +151,7 @@ static lull_status try_slots(LineReader *reader, const lull_input *input, const 
     const Type *entity = program_type(reader->world->program, type);
     uint32_t count = function ? function->parameter_count : entity->field_count;
     Slot *slots = arena_zeroed(&reader->arena, (count + 1) * sizeof *slots);
-    if (!slots) return world_fail(reader->world, LULL_NO_MEMORY, "out of memory");
+    if (!slots) return world_fail_for_memory(reader->world);
     lull_status status = function ? arguments_import(reader->trial, function, input->arguments, input->count, slots)
                                   : fields_import(reader->trial, type, input->value, false, slots);
     if (status) return world_fail(reader->world, status, "%s", text_string(&reader->trial->fault));

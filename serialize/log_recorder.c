@@ -151,7 +151,7 @@ lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder) {
     if (status) return status;
     if (!recorder) return world_fail(world, LULL_BAD_ARGUMENT, "the place for the recorder is null");
     lull_recorder *made = memory_zeroed(&world->allocator, sizeof *made);
-    if (!made) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!made) return world_fail_for_memory(world);
     *made = (lull_recorder){.world = world, .text.allocator = world->allocator};
     match_world(made);
     status = explain(world, made->status);

@@ -322,7 +322,7 @@ lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *op
     if (!world) return LULL_BAD_ARGUMENT;
     if (!timeline) return world_fail(world, LULL_BAD_ARGUMENT, "the place for the timeline is null");
     lull_timeline *made = memory_zeroed(&chosen.allocator, sizeof *made);
-    if (!made) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!made) return world_fail_for_memory(world);
 
     uint64_t bytes = chosen.bytes ? chosen.bytes : DEFAULT_BYTES;
     made->limit = bytes < FEWEST_BYTES ? FEWEST_BYTES : bytes > MOST_BYTES ? MOST_BYTES : (size_t)bytes;
@@ -334,8 +334,8 @@ lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *op
 
     unsigned kinds = LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_PAUSED | LULL_REPLACED;
     Listener listener = {kinds, hear, made, &made->world};
-    lull_status status = made->failed || made->title.failed ? world_fail(world, LULL_NO_MEMORY, "out of memory")
-                                                            : world_listen(world, listener);
+    lull_status status =
+        made->failed || made->title.failed ? world_fail_for_memory(world) : world_listen(world, listener);
     if (status == LULL_OK)
         *timeline = made;
     else

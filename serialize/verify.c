@@ -302,7 +302,7 @@ lull_status lull_verify(lull_world *world, int64_t ticks, const lull_verify_opti
     if (ticks < 0 || ticks > LAST_TICK - world->state->tick) return lull_tick(world, ticks); /* which says why not */
     size_t size = report->size;
     status = verify_from(world, chosen.log, chosen.every ? chosen.every : 1, world->state->tick + ticks, true, report);
-    if (report->failed || (status && report->size == size)) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (report->failed || (status && report->size == size)) return world_fail_for_memory(world);
     const char *said = report->bytes + size;
     return status ? world_fail(world, status, "%.*s", (int)strcspn(said, "\n"), said) : LULL_OK;
 }

@@ -105,8 +105,7 @@ lull_status lull_attach(lull_world *world, const char *name, const void *bytes, 
     if (size >= world->limits.world_bytes)
         return world_fail(world, LULL_LIMIT, "the attachment is larger than the limit on a world, %" PRIu64 " bytes",
                           world->limits.world_bytes);
-    if (!world->busy && !history_keep_attachment(world, name, bytes, size))
-        return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!world->busy && !history_keep_attachment(world, name, bytes, size)) return world_fail_for_memory(world);
 
     if (bytes)
         replace(world, name, bytes, size);

@@ -11,7 +11,7 @@ static lull_status spawn_main(lull_world *world) {
     if (index == NOT_FOUND) return world_fail(world, LULL_NOT_FOUND, "the program has no `fn main()` to start");
     const Function *function = &world->program->functions.items[index];
     Slot *defaults = memory_zeroed(&world->allocator, (function->parameter_count + 1) * sizeof(Slot));
-    if (!defaults) return world_fail(world, LULL_NO_MEMORY, "%s", lull_status_text(LULL_NO_MEMORY));
+    if (!defaults) return world_fail_for_memory(world);
     lull_status status = arguments_import(store, function, NULL, 0, defaults);
     if (status == LULL_OK)
         value_release(store, (Slot){routine_start(world, &(Start){.function = index, .arguments = defaults})});

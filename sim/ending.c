@@ -1,7 +1,6 @@
 /* How routines end: returning, cancelling, killing, faulting and unwinding.
  *
- * One ending can cause any number of others, through owners. Those wait their turn in `to_cancel`, not on the C stack.
- */
+ * One ending can cause any number of others, through owners. Those wait in `to_cancel`, not on the C stack. */
 #include "sim/scheduler.h"
 
 static const Scope *scope_at(const lull_world *world, uint32_t scope) { return &world->program->scopes.items[scope]; }

@@ -4,10 +4,6 @@
  * it, and it is reaped at the end of the settle in which the last lets go. */
 #include "sim/scheduler.h"
 
-static const Type *type_of(const lull_world *world, Ticket entity) {
-    return program_type(world->program, entity_at(world, entity)->object.type);
-}
-
 static size_t cells_offset(const Type *type) { return sizeof(Entity) + type->field_count * sizeof(Slot); }
 static size_t entity_size(const Type *type) { return cells_offset(type) + type->cell_count * sizeof(Ref); }
 
@@ -16,7 +12,7 @@ static Entity *head_edit(lull_world *world, Ticket entity) {
 }
 
 Entity *entity_edit(lull_world *world, Ticket entity) {
-    return heap_edit(world_heap(world), ticket_ref(entity), entity_size(type_of(world, entity)));
+    return heap_edit(world_heap(world), ticket_ref(entity), entity_size(entity_type(world, entity)));
 }
 
 Ticket entity_new(lull_world *world, TypeId type, uint32_t id) {
@@ -143,9 +139,9 @@ void entity_destroy(lull_world *world, Ticket entity) {
     routines_disown(world, ticket_ref(entity) + (Ref)offsetof(Entity, owned));
     if (gone->holder) keep_and_doom(world, entity, gone->holder);
     dismiss_waiters(world, entity, ticket_ref(entity) + (Ref)offsetof(Entity, line));
-    for (uint32_t i = type_of(world, entity)->first_signal; i != NOT_FOUND; i = program->signals.items[i].next)
+    for (uint32_t i = entity_type(world, entity)->first_signal; i != NOT_FOUND; i = program->signals.items[i].next)
         dismiss_waiters(world, entity, channel_cell(world, &program->signals.items[i], entity));
-    for (uint32_t i = type_of(world, entity)->first_queue; i != NOT_FOUND; i = program->queues.items[i].next)
+    for (uint32_t i = entity_type(world, entity)->first_queue; i != NOT_FOUND; i = program->queues.items[i].next)
         dismiss_actions(world, entity, queue_find(world, i, entity));
 
     /* The ring grows as it is walked, and so reaches what they own to any depth. */
@@ -156,7 +152,7 @@ void entity_destroy(lull_world *world, Ticket entity) {
 }
 
 static void reap(lull_world *world, Ticket entity) {
-    const Type *type = type_of(world, entity);
+    const Type *type = entity_type(world, entity);
     const Entity *gone = entity_at(world, entity);
     for (uint32_t i = 0; i < type->field_count; i++)
         value_drop(world_store(world), type->fields[i].type, gone->fields[i]);

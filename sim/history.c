@@ -148,14 +148,14 @@ lull_status lull_history_start(lull_world *world, const lull_history_options *op
     if (!chosen.bytes) chosen.bytes = LULL_UNLIMITED;
 
     History *earlier = world->history, *history = memory_zeroed(&world->allocator, sizeof *history);
-    if (!history) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!history) return world_fail_for_memory(world);
     history->options = chosen;
     world->history = history;
     bool begun = begin_era(world);
     world->history = begun ? earlier : history;
     history_free(world);
     world->history = begun ? history : earlier;
-    return begun ? LULL_OK : world_fail(world, LULL_NO_MEMORY, "out of memory");
+    return begun ? LULL_OK : world_fail_for_memory(world);
 }
 
 lull_status lull_history_stop(lull_world *world) {

@@ -82,7 +82,7 @@ static lull_status import_slots(Change *change, const Function *function, const 
     lull_world *world = change->world;
     const lull_input *input = &change->input;
     if (count > NEARBY_SLOTS) change->slots = memory_zeroed(&world->allocator, count * sizeof(Slot));
-    if (!change->slots) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!change->slots) return world_fail_for_memory(world);
     lull_status status =
         function ? (change->recorded ? arguments_import_afresh : arguments_import)(
                        world_store(world), function, input->arguments, input->count, change->slots)
@@ -214,7 +214,7 @@ static lull_status record(Change *change) {
     State *state = world->state;
     if (state->inputs == UINT32_MAX)
         return world_fail(world, LULL_LIMIT, "one tick can have at most %" PRIu32 " inputs", state->inputs);
-    if (!history_keep_input(world, &change->input)) return world_fail(world, LULL_NO_MEMORY, "out of memory");
+    if (!history_keep_input(world, &change->input)) return world_fail_for_memory(world);
     state->inputs++;
     TypeId type = state->query_type;
     Slot result = value_keep(world_store(world), type, state->query_result);

@@ -101,7 +101,7 @@ lull_status lull_print(lull_world *world, const char *text) {
 
 lull_status lull_random(lull_world *world, double *number) {
     lull_status status = check_in_callback(world, "lull_random", number);
-    if (!status) *number = (double)(world_random(world) >> 11) * 0x1p-53;
+    if (!status) *number = world_random(world);
     return status;
 }
 
@@ -109,6 +109,6 @@ lull_status lull_random_below(lull_world *world, int64_t bound, int64_t *number)
     lull_status status = check_in_callback(world, "lull_random_below", number);
     if (status) return status;
     if (bound < 1) return world_fail(world, LULL_BAD_ARGUMENT, "the bound must be at least 1, not %" PRId64, bound);
-    *number = (int64_t)(world_random(world) % (uint64_t)bound);
+    *number = (int64_t)world_random_below(world, (uint64_t)bound);
     return LULL_OK;
 }

@@ -16,11 +16,11 @@ typedef struct Flaw {
 Flaw world_flaw(lull_world *world);
 const char *queue_flaw(const lull_world *world, Ref ref);
 
+/* Looks at the value itself, but not at the values inside it. */
+bool value_is_sound(const lull_world *world, TypeId type, Slot value);
+
 /* invariants_routines.c. Adds the claims that the routine holds to `holds`. */
 Flaw routine_flaw(lull_world *world, Ref ref, uint64_t *holds);
 bool woken_suits(Woken woken, const Point *point);
-
-/* Looks at the value itself, but not at the values inside it. */
-bool value_is_sound(const lull_world *world, TypeId type, Slot value);
 
 #endif

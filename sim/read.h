@@ -42,10 +42,6 @@ lull_status lookup_variable(lull_world *world, lull_id id, const char *name, Var
 /* The function in whose frame a routine waits, if that is of this kind; otherwise null. */
 const Function *lookup_waiting_in(lull_world *world, Ref routine, FunctionKind kind);
 
-static inline const Type *entity_type(const lull_world *world, Ticket entity) {
-    return program_type(world->program, entity_at(world, entity)->object.type);
-}
-
 /* read_routines.c: appends "1.5 s", to at most three decimals, or "3 ticks". */
 void put_seconds(lull_text *text, double seconds);
 void put_ticks(lull_text *text, int64_t ticks);

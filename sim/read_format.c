@@ -69,5 +69,5 @@ lull_status lull_format(lull_world *world, lull_value value, lull_text *text) {
     size_t size = text->size;
     status = put_value(world, value, 0, text);
     if (status && text->bytes) text->bytes[text->size = size] = '\0';
-    return !status && text->failed ? world_fail(world, LULL_NO_MEMORY, "out of memory") : status;
+    return !status && text->failed ? world_fail_for_memory(world) : status;
 }

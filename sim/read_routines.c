@@ -143,7 +143,7 @@ lull_status lull_describe_wait(lull_world *world, lull_id routine, lull_text *te
     case LULL_WAITS_COMMAND: text_printf(text, "command %s", info.target); break;
     default: put_cases(world, found, info.ticks_left, text);
     }
-    return text->failed ? world_fail(world, LULL_NO_MEMORY, "out of memory") : LULL_OK;
+    return text->failed ? world_fail_for_memory(world) : LULL_OK;
 }
 
 /* A lull_frame's `place` is its origin (plus one) above its offset, and then this, which shows in constant time that

@@ -1,5 +1,6 @@
 /* A routine's record, and how one is started. */
 #include "sim/scheduler.h"
+#include "vm/host_value.h"
 #include <string.h>
 
 const Ties *ties_at(const lull_world *world, Ref routine) {
@@ -91,8 +92,7 @@ Ticket routine_begin(lull_world *world, const Start *start) {
     const Function *function = &world->program->functions.items[start->function];
     Ref made = make_routine(world, start, function);
     if (made) return value_retain(world_store(world), (Slot){routine_ticket(world, made)}).bits;
-    for (uint32_t i = 0; i < function->parameter_count; i++)
-        value_drop(world_store(world), function->parameters[i].type, start->arguments[i]);
+    fields_drop(world_store(world), function->parameters, function->parameter_count, start->arguments);
     return 0;
 }
 

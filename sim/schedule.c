@@ -54,11 +54,13 @@ static bool may_run(lull_world *world, Routine *routine, Ticket ticket) {
 }
 
 /* `wait N ticks` is by far the commonest pause, so its usual case is done here. */
-static inline bool try_plain_wait(lull_world *world, const Dial *dial, Routine *routine, Ticket ticket, const Command *command) {
+static inline bool try_plain_wait(lull_world *world, const Dial *dial, Routine *routine, Ticket ticket,
+                                  const Command *command) {
     unsigned flags = routine->flags;
     if (command->op != OP_WAIT_TICKS || flags & (CANCEL_PENDING | KILL_PENDING) || routine->priority) return false;
     int64_t ticks = command->a ? fiber_slots(world_store(world), &routine->fiber)[command->a].i : command->k.i;
-    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || !timer_try_plain(world_heap(world), dial, routine, ticket, ticks)) return false;
+    if ((uint64_t)ticks - 1 >= WHEEL_SIZE - 1 || !timer_try_plain(world_heap(world), dial, routine, ticket, ticks))
+        return false;
     routine->flags = (uint16_t)((flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
     routine->phase = PHASE_WAITING;
     return true;
@@ -234,8 +236,8 @@ void group_set_paused(lull_world *world, uint32_t group, bool paused) {
     if (changed->paused == paused) return;
     changed->paused = paused;
     if (paused) return;
-    if (!store_spend_on_copy(world_store(world), ((uint64_t)changed->parked.count + changed->pollers.count) * 16))
-        world_store(world)->steps = -1;
+    uint64_t looked_at = (uint64_t)changed->parked.count + changed->pollers.count;
+    if (!store_spend_on_copy(world_store(world), looked_at * ITEMS_PER_ENTRY)) world_store(world)->steps = -1;
     for (uint32_t i = 0; i < changed->parked.count; i++) {
         Ticket ticket = vector_words(world, &changed->parked)[i];
         if (ticket_is_good(world_heap(world), ticket))

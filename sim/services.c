@@ -1,19 +1,23 @@
 /* The world's commands that never pause. vm/commands.h says what each does. */
 #include "sim/scheduler.h"
+#include "sim/walk.h"
 #include "vm/text.h"
 #include <string.h>
 
 enum { FEW_ARGUMENTS = 16 };
 
-uint64_t world_random(lull_world *world) { return hash_mix(world->state->random += 0x9e3779b97f4a7c15U); }
+/* SplitMix64. */
+static uint64_t next_random(lull_world *world) { return hash_mix(world->state->random += 0x9e3779b97f4a7c15U); }
+
+double world_random(lull_world *world) { return (double)(next_random(world) >> 11) * 0x1p-53; }
+uint64_t world_random_below(lull_world *world, uint64_t bound) { return next_random(world) % bound; }
 
 static bool draw(lull_world *world, Slot *frame, const Command *command) {
     if (command->b && frame[command->b].i <= 0) return store_fault(world_store(world), "random(n) needs an n above 0");
-    uint64_t drawn = world_random(world);
     if (command->b)
-        frame[command->a].bits = drawn % frame[command->b].bits;
+        frame[command->a].bits = world_random_below(world, frame[command->b].bits);
     else
-        frame[command->a].f = (double)(drawn >> 11) * 0x1p-53;
+        frame[command->a].f = world_random(world);
     return true;
 }
 
@@ -46,7 +50,7 @@ static bool give_routine(lull_world *world, Slot *frame, const Command *command,
 
 static bool give_status(lull_world *world, Slot *frame, const Command *command) {
     if (!frame[command->b].bits) return store_fault(world_store(world), "cannot take the status of none");
-    static const char *const names[] = {"queued", "running", "done", "cancelled", "failed"};
+    static const char *const names[] = OUTCOME_WORDS;
     const char *name = names[routine_status(world, slot_ref(frame[command->b]))];
     Slot text;
     return string_new(world_store(world), name, strlen(name), &text) && give(world, frame, command, text);

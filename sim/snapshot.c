@@ -20,20 +20,16 @@ static lull_status check_marks(lull_world *world, const Image *image) {
     return LULL_OK;
 }
 
-static lull_status fail_for_memory(lull_world *world) {
-    return world_fail(world, LULL_NO_MEMORY, "%s", lull_status_text(LULL_NO_MEMORY));
-}
-
 lull_status lull_snapshot_take(lull_world *world, lull_snapshot **snapshot) {
     if (snapshot) *snapshot = NULL;
     lull_status status = world_check_idle(world);
     if (status != LULL_OK) return status;
     if (!snapshot) return world_fail(world, LULL_BAD_ARGUMENT, "there is nowhere to put the snapshot");
     lull_snapshot *taken = memory_zeroed(&world->allocator, sizeof *taken);
-    if (!taken) return fail_for_memory(world);
+    if (!taken) return world_fail_for_memory(world);
     heap_mark(world_heap(world), world->root, world->root_size);
     *taken = (lull_snapshot){image_take(world_heap(world)), program_retain(world->program), world->allocator};
-    status = taken->image ? check_marks(world, taken->image) : fail_for_memory(world);
+    status = taken->image ? check_marks(world, taken->image) : world_fail_for_memory(world);
     if (status == LULL_OK)
         *snapshot = taken;
     else
@@ -48,7 +44,7 @@ lull_status snapshot_restore(lull_world *world, lull_snapshot *snapshot) {
     if (snapshot->program != world->program)
         return world_fail(world, LULL_INCOMPATIBLE, "the snapshot is of a world of another program");
     heap_mark(world_heap(world), world->root, world->root_size);
-    if (!image_restore(world_heap(world), snapshot->image)) return fail_for_memory(world);
+    if (!image_restore(world_heap(world), snapshot->image)) return world_fail_for_memory(world);
     world_find_root(world);
     return check_marks(world, snapshot->image);
 }

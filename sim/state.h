@@ -111,7 +111,8 @@ typedef struct Routine {
     int64_t wake;
     uint32_t lead; /* with HAS_DEADLINE, the deadline is `lead` millionths, less than a tick, before `wake` */
     uint32_t timer_index;
-    uint32_t settle, steps, copies, family; /* what is left of its budgets in that settle; scripts never see these */
+    uint32_t settle, steps, copies; /* what is left of its budgets in that settle; scripts never see these */
+    uint32_t family;                /* in that settle, its place in the State's `families`, plus one */
     Ref ties;
     uint16_t flags;
     uint8_t group;
@@ -130,11 +131,12 @@ typedef struct Queue {
 typedef struct Group {
     int64_t clock;
     bool paused;
-    Ref wheel;  /* the timers of the next WHEEL_SIZE ticks */
-    Vector far; /* the later ones */
-    uint32_t far_stale, far_serial;
-    Vector pollers; /* tickets, some stale, of those with conditions */
-    Vector parked;  /* tickets of those whose turn came while it was paused */
+    Ref wheel;           /* the timers of the next WHEEL_SIZE ticks */
+    Vector far;          /* the later ones */
+    uint32_t far_stale;  /* how many of those were stopped */
+    uint32_t far_serial; /* for the next of them */
+    Vector pollers;      /* tickets, some stale, of those with conditions */
+    Vector parked;       /* tickets of those whose turn came while it was paused */
 } Group;
 
 /* A roster is a Vector of tickets in the order of their ids, some of them stale. */
@@ -150,20 +152,20 @@ typedef struct State {
     double remainder; /* of real time, as a part of a tick in [0, 1); saved, but not hashed */
     uint32_t inputs;  /* applied in this tick; saved, but not hashed */
     uint32_t last_routine, last_entity;
-    bool begun; /* lull_start must not spawn `main` */
-    uint32_t settle;
+    bool begun;                /* lull_start must not spawn `main` */
+    uint32_t settle;           /* changes as each settle begins and ends */
     Vector routines, entities; /* rosters */
     Ref asks;                  /* ring of open asks, oldest first */
     Vector attachments;        /* pairs of words: a name, which is a string, and size << 32 | block; sorted by name */
 
-    Vector run;       /* tickets of ready routines of priority 0, in order */
-    uint32_t taken;   /* from the front of `run` */
-    bool gathering;   /* a tick is beginning, and `run` will be sorted afterwards */
-    Vector urgent;    /* the other ready routines */
-    Vector families;  /* starts left in this settle */
-    Vector to_cancel; /* tickets; empty between calls */
-    Vector to_reap;   /* destroyed entities that nothing keeps, which go when the next settle ends */
-    Slot query_result;
+    Vector run;        /* tickets of ready routines of priority 0, in order */
+    uint32_t taken;    /* from the front of `run` */
+    bool gathering;    /* a tick is beginning, and `run` will be sorted afterwards */
+    Vector urgent;     /* the other ready routines */
+    Vector families;   /* starts left in this settle */
+    Vector to_cancel;  /* tickets; empty between calls */
+    Vector to_reap;    /* destroyed entities that nothing keeps, which go when the next settle ends */
+    Slot query_result; /* held for the host's view of it */
     TypeId query_type;
 } State;
 

@@ -16,6 +16,10 @@ lull_status world_fail(lull_world *world, lull_status status, const char *format
     return status;
 }
 
+lull_status world_fail_for_memory(lull_world *world) {
+    return world_fail(world, LULL_NO_MEMORY, "%s", lull_status_text(LULL_NO_MEMORY));
+}
+
 const char *lull_message(const lull_world *world) {
     if (!world) return "the world is null";
     return world->message.failed ? lull_status_text(LULL_NO_MEMORY) : text_string(&world->message);
@@ -47,7 +51,7 @@ lull_status world_check_idle(lull_world *world) {
 lull_status world_verdict(lull_world *world) {
     const Heap *heap = world_heap(world);
     if (!heap->exhausted) return LULL_OK;
-    if (!heap->over_limit) return world_fail(world, LULL_NO_MEMORY, "%s", lull_status_text(LULL_NO_MEMORY));
+    if (!heap->over_limit) return world_fail_for_memory(world);
     return world_fail(world, LULL_NO_MEMORY,
                       "out of memory: the world would pass the limit on its memory, %" PRIu64 " bytes", heap->limit);
 }

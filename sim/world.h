@@ -68,12 +68,12 @@ static inline void world_unlock(lull_world *world, bool was_read_only) {
 
 /* world.c: public calls start and end with these. */
 lull_status world_fail(lull_world *world, lull_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+lull_status world_fail_for_memory(lull_world *world);
 lull_status world_check_readable(lull_world *world);    /* not null and not stopped */
 lull_status world_check_changeable(lull_world *world);  /* and not in a query, a pure callback or a listener */
 lull_status world_check_idle(lull_world *world);        /* readable, and not in any callback */
 lull_status world_check_replaceable(lull_world *world); /* not null and not in any callback; it may be stopped */
 lull_status world_verdict(lull_world *world);           /* LULL_OK unless memory has run out */
-void world_tell(lull_world *world, lull_event event);   /* fills in `tick` and `replayed` */
 void world_find_root(lull_world *world);                /* after the heap was replaced */
 
 /* An empty world of `program` with the options of `like`, but no listeners. Its externs need not be bound. */
@@ -82,8 +82,9 @@ lull_status world_new_like(const lull_world *like, lull_program *program, lull_w
 /* Gives `world` the program and state of `fresh`, which is freed. Listeners stay, and a history starts again. */
 void world_adopt(lull_world *world, lull_world *fresh);
 
-/* events.c: lull_listen, for a listener with a `handle`. */
-lull_status world_listen(lull_world *world, Listener listener);
+/* events.c */
+lull_status world_listen(lull_world *world, Listener listener); /* as lull_listen */
+void world_tell(lull_world *world, lull_event event);           /* fills in `tick`, `replayed` and any null text */
 
 /* vector.c. The caller marks the Vector itself. */
 static inline const uint64_t *vector_words(const lull_world *world, const Vector *vector) {
@@ -152,9 +153,10 @@ bool schedule_is_settled(lull_world *world);         /* settling now would do no
 void schedule_settle(lull_world *world);
 void group_set_paused(lull_world *world, uint32_t group, bool paused);
 
-/* Each of these adds one thing that a routine, which it makes PHASE_WAITING, waits for. Give cases in their order. */
-void wait_for_tick(lull_world *world, Ref routine, int64_t wake); /* timers.c; `wake` is after the group's clock */
-void wait_for_conditions(lull_world *world, Ref routine, bool tested_this_tick); /* waits.c, as are the rest */
+/* waits.c, and timers.c for the first. Each adds one thing that a routine, which it makes PHASE_WAITING, waits for.
+ * Give cases in their order. */
+void wait_for_tick(lull_world *world, Ref routine, int64_t wake); /* `wake` is after the group's clock */
+void wait_for_conditions(lull_world *world, Ref routine, bool tested_this_tick);
 void wait_for_signal(lull_world *world, Ref routine, uint32_t choice, uint32_t signal, Ticket entity);
 void wait_for_end(lull_world *world, Ref routine, uint32_t choice, Ticket awaited);
 void wait_for_claim(lull_world *world, Ref routine, Ticket entity); /* at the end of the line */
@@ -167,6 +169,9 @@ void signal_emit(lull_world *world, uint32_t signal, Ticket entity, Slot value);
 /* entities.c */
 static inline const Entity *entity_at(const lull_world *world, Ticket entity) {
     return world_at(world, ticket_ref(entity));
+}
+static inline const Type *entity_type(const lull_world *world, Ticket entity) {
+    return program_type(world->program, entity_at(world, entity)->object.type);
 }
 static inline bool entity_exists(const lull_world *world, Ticket entity) { /* its fields are usable */
     return ticket_is_good(&world->machine.store.heap, entity);
@@ -187,8 +192,9 @@ Ref channel_cell(const lull_world *world, const Channel *channel, Ticket entity)
 bool claim_try(lull_world *world, Ticket entity, Ref routine); /* false if another holds it */
 void claim_release(lull_world *world, Ticket entity);          /* the last release hands it on */
 
-/* services.c: the next number of the random stream. */
-uint64_t world_random(lull_world *world);
+/* services.c: the next number of the random stream, from 0 up to 1 or up to `bound`. */
+double world_random(lull_world *world);
+uint64_t world_random_below(lull_world *world, uint64_t bound);
 
 /* queues.c. `entity` is ignored for a global queue. */
 const Queue *queue_at(const lull_world *world, Ref queue);

@@ -56,7 +56,6 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
     X(SQRT, READS)            /* A = sqrt(B) */ \
     X(TO_FLOAT, READS)        /* A = float(B) */ \
     X(TO_INT, READS)          /* A = int(B) */ \
-    X(NOT, READS)             /* A = not B */ \
     X(EQUAL, READS)           /* A = B == C, for values of type N */ \
     X(COMPARE_TEXT, READS)    /* A = below, at or above 0 as string B is to string C */ \
     X(JUMP, READS)            /* jumps forward, or to a deferred block */ \
@@ -156,7 +155,7 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
 /* Faster forms that vm/fuse.c puts in place of the above; nothing emits them. One that does the work of several takes
  * the place of the first and steps over the rest, which stay where they are for whatever jumps to them. */
 #define FUSED_COMMANDS(X) \
-    X(CALL_PLAIN, READS)      /* CALL of a function with no owning slots and at most the arguments B and C */ \
+    X(CALL_PLAIN, READS)      /* CALL, with at most the arguments B and C, of a function with no owning slots */ \
     X(RETURN_PLAIN, READS)    /* RETURN of a plain value from a function with no owning slots */ \
     X(ADD_IN_PLACE, READS)    /* PLACE += C: a LOAD into a temporary, an ADD to it, and its STORE */ \
     X(ADD_K_IN_PLACE, READS)  /* PLACE += K, likewise */ \
@@ -183,7 +182,7 @@ typedef uint16_t SlotId;
 typedef struct Command {
     uint16_t op;
     SlotId a, b, c;
-    int32_t jump; /* to the target, in commands from this one */
+    int32_t jump; /* to the target, in commands from this one; for a call, to the callee's frame, in slots */
     uint32_t n;
     Slot k;
 } Command;

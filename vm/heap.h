@@ -20,7 +20,7 @@ typedef struct HeapRoot {
     Ref free_blocks[SIZE_CLASSES];
     Ref next, end;   /* the unused run from which new blocks are cut */
     Ref free_fibers; /* a pool: see heap_pool_take */
-    uint32_t unused;
+    uint32_t padding;
 } HeapRoot;
 
 typedef struct Segment {

@@ -91,7 +91,7 @@ static void refill(Map *map, const MapEntry *entries, uint32_t used) {
 void map_compact(Store *store, Slot map) {
     Map *entries = map_in(store, map);
     if (entries->count == entries->used) return;
-    if (!store_spend_on_copy(store, (uint64_t)entries->capacity * 16)) store->steps = -1;
+    if (!store_spend_on_copy(store, (uint64_t)entries->capacity * ITEMS_PER_ENTRY)) store->steps = -1;
     heap_mark(&store->heap, slot_ref(map), map_block_size(entries->capacity));
     refill(entries, entries->entries, entries->used);
 }
@@ -102,7 +102,7 @@ static NOT_INLINED bool map_move(Store *store, TypeId type, Slot *map) {
     bool shared = old->object.holders > 1;
     uint32_t capacity = FIRST_CAPACITY;
     while (capacity <= old->count + old->count / 2) capacity *= 2;
-    if (shared && !store_spend_on_copy(store, (uint64_t)old->used * 16)) return false;
+    if (shared && !store_spend_on_copy(store, (uint64_t)old->used * ITEMS_PER_ENTRY)) return false;
     Slot moved = {heap_allocate(&store->heap, map_block_size(capacity))};
     if (!moved.bits) return false;
     Map *entries = map_in(store, moved);

@@ -57,7 +57,7 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_text(Arena *arena, const char *bytes, size_t size); /* adds the NUL */
 void arena_free(Arena *arena);
 
-/* `limits`, which may be null, with each zero made its default and each figure kept to what Lull can count. */
+/* base.c: `limits`, which may be null, with each zero made its default and each figure kept to what Lull can count. */
 lull_limits limits_with_defaults(const lull_limits *limits);
 
 #endif

@@ -141,6 +141,8 @@ static inline const Note *note_at(const lull_builder *builder, Location location
 /* notes.c */
 const char *note_text(lull_builder *builder, const char *text);
 lull_value note_value(lull_builder *builder, lull_value value, Location location);
+
+/* notes_steps.c */
 const Step *step_detail(const Note *note, const Step *step, StepKind kind); /* the first such after it, or null */
 
 /* notes_text.c: these report what they cannot read. */

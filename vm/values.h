@@ -101,6 +101,9 @@ typedef struct Store {
 /* How many items make one step of the budget. */
 enum { ITEMS_COMPARED_PER_STEP = 64, BYTES_PER_STEP = 256, ITEMS_MOVED_PER_STEP = 1024 };
 
+/* As how many items a map's entry counts in the budget for copies. */
+enum { ITEMS_PER_ENTRY = 16 };
+
 /* Starts with endless budgets, and as a copy of `constants` unless that is null. Call store_free even if it fails. */
 bool store_init(Store *store, const lull_program *program, const lull_allocator *allocator, const lull_limits *limits,
                 const Heap *constants);
