@@ -105,8 +105,7 @@ const Local *check_find_local(const Compiler *compiler, const Token *name);
 /* Reports an error, and makes the node bad unless it is null. */
 void check_error(Compiler *compiler, Node *node, const Token *at, const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* Reports "OWNER has no WHAT 'word'", or "unknown WHAT 'word'" without an owner, with the suggestion if there is one.
- */
+/* Reports "OWNER has no WHAT 'word'", or "unknown WHAT 'word'" without an owner, with any suggestion. */
 void check_unknown(Compiler *compiler, Node *node, const char *owner, const char *what, const Suggestion *suggestion);
 
 /* Looking through every name for every error would take too long on a file full of errors. */

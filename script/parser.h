@@ -38,8 +38,7 @@ Token *parser_expect_name(Parser *parser, const char *what);
 void parser_expect_end(Parser *parser, const char *what);
 bool parser_sees_end(const Parser *parser);
 
-/* Each is true if it reported, so that a note may follow. parser_fail gets lost, and leaves the report to the caller.
- */
+/* Each is true if it reported, so that a note may follow. parser_fail gets lost, and lets the caller report. */
 bool parser_expected(Parser *parser, const char *what);
 bool parser_fail(Parser *parser);
 bool parser_mistake(Parser *parser, const Token *token, const char *message);

@@ -70,7 +70,7 @@ const char *section_key(Section section);
 bool saved_split(Saved *saved, bool only_head);
 void saved_head(Saved *saved, lull_save_info *info, lull_text *description);
 
-/* Names `item` of the present record, or the record itself if that is null. Always false. */
+/* saved.c. Names `item` of the present record, or the record itself if that is null. Always false. */
 bool saved_fail(Saved *saved, const cJSON *item, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Makes this the present record, and gives its tree. saved_leave frees that. */

@@ -1,9 +1,7 @@
 /* What a timeline has recorded, for the two writers.
  *
  * It is one run of bytes that holds moments in the order in which they happened. Each moment says all there is to know
- * of its routine, so any older ones can be dropped. Everything here rests on the public API, as a game's own tool
- * would.
- */
+ * of its routine, so any older ones can be dropped. It reads the world through the public API alone. */
 #ifndef SERIALIZE_TIMELINE_H
 #define SERIALIZE_TIMELINE_H
 

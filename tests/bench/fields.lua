@@ -1,3 +1,4 @@
+-- The work of fields.lull, in Lua.
 local SIZE = 8000
 local function update(sim)
   sim.x = sim.x + sim.speed

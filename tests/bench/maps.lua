@@ -1,3 +1,4 @@
+-- The work of maps.lull, in Lua.
 local SIZE = 6000000
 local names, stock, memories, state, total = {}, {}, {}, 1, 0
 for i = 0, 199 do names[i + 1] = "item " .. i end

@@ -1,3 +1,4 @@
+-- The work of paths.lull, in Lua.
 local SIZE, WIDTH = 1500, 64
 local STEPS = {1, -1, WIDTH, -WIDTH}
 local function find_path(walls, from, to)

@@ -1,3 +1,4 @@
+-- The work of signals.lull, in Lua.
 local SIZE = 2000
 local total, homes, ready, values, count, yield = 0, {}, {}, {}, 0, coroutine.yield
 local function listen(home) while true do local rings = yield(home.bell); total = total + rings end end

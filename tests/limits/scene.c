@@ -1,4 +1,4 @@
-/* See scene.h. */
+/* A busy world, and all that can be done with it while memory runs out: see scene.h. */
 #include "limits/scene.h"
 #include "sim/random_program.h"
 #include "support/host.h"

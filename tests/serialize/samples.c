@@ -1,4 +1,4 @@
-/* See samples.h. */
+/* Opening the sample saves, and editing and loading saves in tests: see samples.h. */
 #include "samples.h"
 #include "vm/text.h"
 #include <stdlib.h>
