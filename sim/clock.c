@@ -55,10 +55,12 @@ lull_status lull_elapse(lull_world *world, double seconds) {
     lull_status status = world_check_idle(world);
     if (status != LULL_OK) return status;
     if (!(seconds >= 0)) return world_fail(world, LULL_BAD_ARGUMENT, "the time that has passed is negative or nan");
-    double ticks = world->state->remainder + seconds * world->program->rate, whole = floor(ticks);
+    /* Frames of 1/144 s add up to a hair less than a second, which should still finish its last tick. */
+    const double hair = 1e-9;
+    double ticks = world->state->remainder + seconds * world->program->rate, whole = floor(ticks + hair);
     status = check_ticks(world, whole < 0x1p62 ? (int64_t)whole : INT64_MAX);
     if (status != LULL_OK) return status;
-    world->state->remainder = ticks - whole;
+    world->state->remainder = ticks > whole ? ticks - whole : 0;
     return lull_tick(world, (int64_t)whole);
 }
 

@@ -76,6 +76,16 @@ START_TEST(real_time_keeps_a_remainder_that_is_saved_but_not_hashed) {
 }
 END_TEST
 
+START_TEST(a_second_of_frames_is_a_second_of_ticks) {
+    TestWorld *test = test_world_started("fn main() { }");
+    for (int frames = 1; frames <= 240; frames++) {
+        for (int i = 0; i < frames; i++) lull_elapse(test->world, 1.0 / frames);
+        ck_assert_int_eq(lull_current_tick(test->world), (int64_t)frames * 30);
+    }
+    test_world_free(test);
+}
+END_TEST
+
 START_TEST(bad_times_are_refused_and_change_nothing) {
     TestWorld *test = test_world_started("fn main() { wait 1s }");
     lull_world *world = test->world;
@@ -111,6 +121,6 @@ END_TEST
 Suite *suite(void) {
     return SUITE_OF("clock", next_due_finds_near_far_and_paused_timers, skipping_ticks_is_the_same_as_running_each,
                     many_timers_of_one_tick_wake_in_the_order_of_their_ids,
-                    real_time_keeps_a_remainder_that_is_saved_but_not_hashed, bad_times_are_refused_and_change_nothing,
-                    a_seed_of_zero_is_not_the_default_seed);
+                    real_time_keeps_a_remainder_that_is_saved_but_not_hashed, a_second_of_frames_is_a_second_of_ticks,
+                    bad_times_are_refused_and_change_nothing, a_seed_of_zero_is_not_the_default_seed);
 }
