@@ -5,7 +5,7 @@
 #include "sim/timers.h"
 
 /* Sleepers wake with cold caches, so their records are fetched well ahead, and then the stacks that those name. */
-enum { RECORD_LOOKAHEAD = 12, STACK_LOOKAHEAD = 6 };
+enum { RECORD_LOOKAHEAD = 12, STACK_LOOKAHEAD = 6, CLOSE_TOGETHER = 4096 };
 
 static void enlist(lull_world *world, Ticket ticket, int64_t priority) {
     State *state = world->state;
@@ -31,6 +31,8 @@ void schedule_ready(lull_world *world, Ref routine) {
 
 /* Left to itself, gcc finds that this has no effect, and drops it. */
 static ALWAYS_INLINED void prefetch_routines(const Heap *heap, const Ticket *next) {
+    /* The processor follows a steady walk through memory by itself. */
+    if (ticket_ref(next[RECORD_LOOKAHEAD]) - ticket_ref(next[0]) < CLOSE_TOGETHER) return;
     const char *record = heap_at(heap, ticket_ref(next[RECORD_LOOKAHEAD]));
     const Fiber *fiber = heap_at(heap, ticket_ref(next[STACK_LOOKAHEAD]));
     PREFETCH(record);
@@ -94,11 +96,10 @@ static inline void run_until_pause(lull_world *world, const Dial *dial, Routine 
         world_tell(world, (lull_event){.kind = LULL_PAUSED, .routine = ticket_id(ticket)});
 }
 
-static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket) {
+static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket, bool fresh) {
     Store *store = world_store(world);
     world->running = ticket_ref(ticket);
     routine->phase = PHASE_RUNNING;
-    bool fresh = routine_open_budget(world, routine) || world->limits.budget == LULL_UNLIMITED;
     store->steps = (fresh || routine->steps > world->budget ? world->budget : routine->steps) - 1;
     store->copies = fresh ? world->budget : routine->copies;
 }
@@ -106,7 +107,7 @@ static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket
 static NOT_INLINED Step begin_listed_turn(lull_world *world, Routine *routine, Ticket ticket) {
     if (!may_run(world, routine, ticket)) return STEP_ENDED;
     Phase was = routine->phase;
-    begin_turn(world, routine, ticket);
+    begin_turn(world, routine, ticket, routine_open_budget(world, routine) || world->limits.budget == LULL_UNLIMITED);
     fiber_mark_stack(world_store(world), &routine->fiber);
     return turn_wake(world, ticket_ref(ticket), was);
 }
@@ -122,7 +123,8 @@ static inline void give_turn(lull_world *world, Ticket ticket) {
     world->machine.clock = dial.clock;
     if (simply_due) {
         flags_clear(routine, HAS_TIMER);
-        begin_turn(world, routine, ticket);
+        routine_open_budget(world, routine);
+        begin_turn(world, routine, ticket, true);
     }
     run_until_pause(world, &dial, routine, ticket, simply_due ? STEP_ON : begin_listed_turn(world, routine, ticket));
 }
