@@ -75,7 +75,7 @@ void entity_keep(lull_world *world, Ticket entity, Ref routine) {
                  .sibling = ties->keeps,
                  .kind = LINK_KEEPER,
                  .subject = entity};
-    Ref made = link_new(world, link, 0);
+    Ref made = link_new(world, &link, 0);
     if (made) ties->keeps = made;
 }
 

@@ -12,19 +12,25 @@ Ref ring_next(const lull_world *world, Ref link) {
     return at->next == cell_at(world, at->ring) ? 0 : at->next;
 }
 
-Ref link_new(lull_world *world, Link link, Ref before) {
-    Ref made = heap_allocate(world_heap(world), sizeof link);
+Ref link_new(lull_world *world, const Link *link, Ref before) {
+    Ref made = heap_allocate(world_heap(world), sizeof *link);
     if (!made) return 0;
-    Ref first = link.ring ? cell_at(world, link.ring) : 0;
-    link.next = link.previous = made;
-    if (first) {
-        link.next = before ? before : first;
-        link.previous = link_at(world, link.next)->previous;
-        link_edit(world, link.previous)->next = made;
-        link_edit(world, link.next)->previous = made;
-    }
-    if (link.ring && before == first) cell_set(world, link.ring, made);
-    *(Link *)heap_at(world_heap(world), made) = link;
+    Link *joining = heap_at(world_heap(world), made);
+    Ref first = link->ring ? cell_at(world, link->ring) : 0;
+    Ref next = !first ? made : before ? before : first;
+    Ref previous = first ? link_at(world, next)->previous : made;
+    *joining = (Link){.next = next,
+                      .previous = previous,
+                      .ring = link->ring,
+                      .routine = link->routine,
+                      .sibling = link->sibling,
+                      .kind = link->kind,
+                      .choice = link->choice,
+                      .index = link->index,
+                      .subject = link->subject};
+    link_edit(world, previous)->next = made;
+    link_edit(world, next)->previous = made;
+    if (link->ring && before == first) cell_set(world, link->ring, made);
     return made;
 }
 

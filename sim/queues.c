@@ -50,7 +50,7 @@ static int64_t priority_at(const lull_world *world, Ref link) {
 
 static void join_pending(lull_world *world, Ref queue, Ref routine, Ref before) {
     Link link = {.ring = queue + (Ref)offsetof(Queue, pending), .routine = routine, .kind = LINK_PENDING};
-    ties_edit(world, routine)->place = link_new(world, link, before);
+    ties_edit(world, routine)->place = link_new(world, &link, before);
 }
 
 /* Each search starts from the end at which it is usually over at once. */

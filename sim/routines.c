@@ -3,12 +3,6 @@
 #include "vm/host_value.h"
 #include <string.h>
 
-const Ties *ties_at(const lull_world *world, Ref routine) {
-    static const Ties none;
-    Ref ties = routine_at(world, routine)->ties;
-    return ties ? world_at(world, ties) : &none;
-}
-
 Ties *ties_edit(lull_world *world, Ref routine) {
     Ref ties = routine_at(world, routine)->ties;
     if (!ties) ties = routine_edit(world, routine)->ties = heap_allocate_zeroed(world_heap(world), sizeof(Ties));
@@ -44,7 +38,7 @@ void routine_set_owner(lull_world *world, Ref routine, Ticket owner, bool owner_
     Ref ring = owner_is_routine ? routine_at(world, ticket_ref(owner))->ties + (Ref)offsetof(Ties, owned)
                                 : ticket_ref(owner) + (Ref)offsetof(Entity, owned);
     LinkKind kind = owner_is_routine ? LINK_PARENT : LINK_OWNER;
-    ties->owner = link_new(world, (Link){.ring = ring, .routine = routine, .kind = kind, .subject = owner}, 0);
+    ties->owner = link_new(world, &(Link){.ring = ring, .routine = routine, .kind = kind, .subject = owner}, 0);
 }
 
 /* The running routine and all that it starts in one settle are a family, with one budget of starts. Gives the family's

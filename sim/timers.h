@@ -14,33 +14,37 @@ typedef struct Wheel {
     uint64_t occupied[WHEEL_SIZE / 64];
 } Wheel;
 
-/* A group's clock and wheel, neither of which changes or moves during a settle. */
+/* A group's clock and wheel, neither of which changes or moves during a settle, and the bucket that was used last. */
 typedef struct Dial {
-    int64_t clock;
-    Vector *buckets;
+    int64_t clock, ticks;
     Ref wheel;
+    Vector *buckets, *bucket; /* `bucket` is marked, and is for a wait of `ticks` */
 } Dial;
 
-static inline Dial dial_of(lull_world *world, const Group *group) {
-    return (Dial){group->clock, ((Wheel *)heap_at(world_heap(world), group->wheel))->buckets, group->wheel};
+static inline Dial dial_of(const Heap *heap, const Group *group) {
+    Vector *buckets = ((Wheel *)heap_at(heap, group->wheel))->buckets;
+    /* The present tick's bucket has no room, so a wait of no ticks is turned away. */
+    return (Dial){group->clock, 0, group->wheel, buckets, &buckets[(uint64_t)group->clock % WHEEL_SIZE]};
 }
 
-/* Adds a plain timer if that needs no memory, and else does nothing. The routine is marked, and `ticks` is from 1 to
- * below WHEEL_SIZE. */
-static inline bool timer_try_plain(Heap *heap, const Dial *dial, Routine *routine, Ticket ticket, int64_t ticks) {
-    int64_t wake = dial->clock + ticks;
-    Vector *bucket = &dial->buckets[(uint64_t)wake % WHEEL_SIZE];
-    Ref bucket_ref = dial->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
-    uint32_t index = bucket->count;
-    if (UNLIKELY(index == bucket->capacity || wake > LAST_TICK)) return false;
-    Ref word = bucket->words + index * (Ref)sizeof ticket;
-    uint8_t *marks = heap->marks;
+/* Adds a plain timer to a marked routine if it is near and needs no memory, and else does nothing. */
+static inline bool timer_try_plain(Heap *heap, Dial *dial, Routine *routine, Ticket ticket, int64_t ticks) {
+    if (ticks != dial->ticks) {
+        if ((uint64_t)ticks >= WHEEL_SIZE || dial->clock + ticks > LAST_TICK) return false;
+        size_t index = (size_t)((uint64_t)(dial->clock + ticks) % WHEEL_SIZE);
+        dial->ticks = ticks;
+        dial->bucket = &dial->buckets[index];
+        heap_mark_word(heap, dial->wheel + index * sizeof(Vector) + offsetof(Vector, count));
+    }
+    Vector *bucket = dial->bucket;
+    uint32_t count = bucket->count;
+    if (UNLIKELY(count == bucket->capacity)) return false;
+    Ref word = bucket->words + count * (Ref)sizeof ticket;
     *(Ticket *)heap_at(heap, word) = ticket;
-    bucket->count = index + 1;
-    routine->wake = wake;
-    routine->timer_index = index;
-    marks[word >> LINE_BITS] = 1;
-    marks[(bucket_ref + offsetof(Vector, count)) >> LINE_BITS] = 1;
+    bucket->count = count + 1;
+    routine->wake = dial->clock + ticks;
+    routine->timer_index = count;
+    heap_mark_word(heap, word);
     return true;
 }
 

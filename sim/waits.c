@@ -2,11 +2,11 @@
 #include "sim/timers.h"
 
 /* Adds a link to a ring, and to the end of the routine's wait. */
-static bool wait_in_ring(lull_world *world, Link link) {
-    Ties *ties = ties_edit(world, link.routine);
+static bool wait_in_ring(lull_world *world, const Link *link) {
+    Ties *ties = ties_edit(world, link->routine);
     Ref made = ties ? link_new(world, link, 0) : 0;
     if (!made) return false;
-    routine_edit(world, link.routine)->phase = PHASE_WAITING;
+    routine_edit(world, link->routine)->phase = PHASE_WAITING;
     if (ties->waits)
         cell_set(world, ties->last_wait + (Ref)offsetof(Link, sibling), made);
     else
@@ -19,28 +19,29 @@ void wait_for_signal(lull_world *world, Ref routine, uint32_t choice, uint32_t s
     const Channel *channel = &world->program->signals.items[signal];
     bool global = channel->entity == TYPE_VOID;
     wait_in_ring(world,
-                 (Link){.ring = global || entity_is_alive(world, entity) ? channel_cell(world, channel, entity) : 0,
-                        .routine = routine,
-                        .kind = LINK_SIGNAL,
-                        .choice = choice,
-                        .index = signal,
-                        .subject = global ? 0 : entity});
+                 &(Link){.ring = global || entity_is_alive(world, entity) ? channel_cell(world, channel, entity) : 0,
+                         .routine = routine,
+                         .kind = LINK_SIGNAL,
+                         .choice = choice,
+                         .index = signal,
+                         .subject = global ? 0 : entity});
 }
 
 void wait_for_end(lull_world *world, Ref routine, uint32_t choice, Ticket awaited) {
     if (!ties_edit(world, ticket_ref(awaited))) return;
     Ref ring = routine_at(world, ticket_ref(awaited))->ties + (Ref)offsetof(Ties, awaited_by);
     Link link = {.ring = ring, .routine = routine, .kind = LINK_END, .choice = choice, .subject = awaited};
-    if (wait_in_ring(world, link)) value_retain(world_store(world), (Slot){awaited});
+    if (wait_in_ring(world, &link)) value_retain(world_store(world), (Slot){awaited});
 }
 
 void wait_for_claim(lull_world *world, Ref routine, Ticket entity) {
     Ref ring = ticket_ref(entity) + (Ref)offsetof(Entity, line);
-    wait_in_ring(world, (Link){.ring = ring, .routine = routine, .kind = LINK_CLAIM, .subject = entity});
+    wait_in_ring(world, &(Link){.ring = ring, .routine = routine, .kind = LINK_CLAIM, .subject = entity});
 }
 
 void wait_for_answer(lull_world *world, Ref routine) {
-    wait_in_ring(world, (Link){.ring = world->root + (Ref)offsetof(State, asks), .routine = routine, .kind = LINK_ASK});
+    wait_in_ring(world,
+                 &(Link){.ring = world->root + (Ref)offsetof(State, asks), .routine = routine, .kind = LINK_ASK});
 }
 
 void wait_for_conditions(lull_world *world, Ref routine, bool tested_this_tick) {

@@ -103,7 +103,7 @@ Ticket roster_find(const lull_world *world, const Vector *roster, lull_id id); /
 static inline const Link *link_at(const lull_world *world, Ref link) { return world_at(world, link); }
 static inline Ref cell_at(const lull_world *world, Ref cell) { return *(const Ref *)world_at(world, cell); }
 Ref ring_next(const lull_world *world, Ref link);
-Ref link_new(lull_world *world, Link link, Ref before); /* joins `link.ring` before that link, or else last */
+Ref link_new(lull_world *world, const Link *link, Ref before); /* joins `link.ring` before that link, or else last */
 void link_leave_ring(lull_world *world, Ref link);
 void link_free(lull_world *world, Ref link);
 void cell_set(lull_world *world, Ref cell, Ref value);
@@ -116,8 +116,12 @@ static inline Routine *routine_edit(lull_world *world, Ref routine) {
 static inline Ticket routine_ticket(const lull_world *world, Ref routine) {
     return ticket_of(routine_at(world, routine)->fiber.id, routine);
 }
-const Ties *ties_at(const lull_world *world, Ref routine); /* all zeros if it has none */
-Ties *ties_edit(lull_world *world, Ref routine);           /* makes them if need be; null when memory has run out */
+static inline const Ties *ties_at(const lull_world *world, Ref routine) { /* all zeros if it has none */
+    static const Ties none = {0};
+    Ref ties = routine_at(world, routine)->ties;
+    return ties ? world_at(world, ties) : &none;
+}
+Ties *ties_edit(lull_world *world, Ref routine); /* makes them if need be; null when memory has run out */
 lull_routine_status routine_status(const lull_world *world, Ref routine);
 
 /* The function that it was started in, or null if it has ended or was stranded without a frame. */

@@ -187,6 +187,10 @@ typedef struct Command {
     Slot k;
 } Command;
 
+static inline bool command_jumps(const Command *command) {
+    return command->op >= OP_JUMP && command->op <= OP_NEXT_IN_MAP;
+}
+
 /* How an operand's value gets an owner where it goes. */
 typedef enum Passing { PASS_PLAIN, PASS_RETAIN, PASS_TAKE /* from an owning slot, which is left empty */ } Passing;
 

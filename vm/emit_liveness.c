@@ -47,7 +47,7 @@ static void add_edges(Graph *graph, const lull_program *program, const Function 
     for (uint32_t at = function->entry; at < program->code.count; at++) {
         const Command *command = &program->code.items[at];
         uint16_t op = command->op;
-        if (op >= OP_JUMP && op <= OP_NEXT_IN_MAP) add_edge(graph, at, at + (uint32_t)command->jump);
+        if (command_jumps(command)) add_edge(graph, at, at + (uint32_t)command->jump);
         if (op != OP_JUMP && op != OP_LOOP && op != OP_RETURN && op != OP_FAIL && op != OP_UNWIND)
             add_edge(graph, at, at + 1);
     }

@@ -96,6 +96,7 @@ void program_fuse(lull_program *program) {
     for (uint32_t i = 1; i < program->code.count; i++) {
         Command *command = &program->code.items[i];
         const Function *function = &program->functions.items[program->origins.items[i].function];
+        if (command_jumps(command)) command->jump *= (int32_t)sizeof(Command);
         fuse_pair(command, OP_MUL_K, OP_ADD_K, OP_MUL_ADD_K);
         fuse_pair(command, OP_FMUL_K, OP_FADD_K, OP_FMUL_ADD_K);
         fuse_pair(command, OP_CONSTANT, OP_COPY, OP_COPY_CONSTANT);

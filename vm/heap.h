@@ -71,12 +71,19 @@ static inline void heap_mark_word(Heap *heap, size_t offset) { heap->marks[offse
 
 void heap_mark_lines(Heap *heap, size_t offset, size_t size);
 
-/* `size` is more than 0. */
-static inline void heap_mark(Heap *heap, size_t offset, size_t size) {
-    if (UNLIKELY(size > LINE_SIZE)) heap_mark_lines(heap, offset, size);
+/* For a `size` from 1 to LINE_SIZE. */
+static inline void heap_mark_short(Heap *heap, size_t offset, size_t size) {
     uint8_t *marks = heap->marks;
     marks[offset >> LINE_BITS] = 1;
     marks[(offset + size - 1) >> LINE_BITS] = 1;
+}
+
+/* `size` is more than 0. */
+static inline void heap_mark(Heap *heap, size_t offset, size_t size) {
+    if (UNLIKELY(size > LINE_SIZE))
+        heap_mark_lines(heap, offset, size);
+    else
+        heap_mark_short(heap, offset, size);
 }
 
 static inline void *heap_edit(Heap *heap, Ref ref, size_t size) {

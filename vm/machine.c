@@ -81,10 +81,15 @@ static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
 
 #define GO(by) do { command += (by); DISPATCH(); } while (0)
 #define NEXT() GO(1)
+#define TAKE_JUMP() do { command = (const Command *)((const char *)command + command->jump); DISPATCH(); } while (0)
 #define SET_BOTH(first, second) do { Slot *later = &frame[command[1].a], made = second; A = first; *later = made; GO(2); } while (0)
 #define REQUIRE(condition) do { if (UNLIKELY(!(condition))) goto fault; } while (0)
-#define JUMP_WHEN(condition) do { if ((condition) == command->c) GO(command->jump); NEXT(); } while (0)
-#define TURN_LOOP() do { if (UNLIKELY(--store->steps < 0)) goto out_of_steps; GO(command->jump); } while (0)
+
+/* Most branches skip a short `if`. A distance that is tested gets predicted, where one that is added must be waited for. */
+#define SKIP_IF_BY(by) do { if (command->jump == (by) * (int32_t)sizeof(Command)) GO(by); } while (0)
+#define JUMP_WHEN(condition) do { if ((condition) != command->c) NEXT(); SKIP_IF_BY(2); SKIP_IF_BY(3); TAKE_JUMP(); } while (0)
+
+#define TURN_LOOP() do { if (UNLIKELY(--store->steps < 0)) goto out_of_steps; TAKE_JUMP(); } while (0)
 #define REQUIRE_CHANGEABLE() REQUIRE(!machine->read_only || machine_fault_change(machine))
 #define REQUIRE_DIVISOR() REQUIRE(C.i != 0 || store_fault(store, "division by zero"))
 #define REQUIRE_FIELDS() REQUIRE(ticket_is_good(heap, B.bits) || fault_field(store, command, B.bits))
@@ -186,7 +191,7 @@ dispatch:
     COMMAND(TO_INT): REQUIRE((B.f >= -0x1p63 && B.f < 0x1p63) || fault_conversion(store, B.f)); A.i = (int64_t)B.f; NEXT();
     COMMAND(EQUAL): COMMAND(COMPARE_TEXT): COMMAND(FIND): COMMAND(KEYS): REQUIRE(operate_scan(store, frame, command)); NEXT();
 
-    COMMAND(JUMP): GO(command->jump);
+    COMMAND(JUMP): TAKE_JUMP();
     COMMAND(LOOP): TURN_LOOP();
     COMMAND(JUMP_IF): JUMP_WHEN(A.bits);
     COMMAND(JUMP_EQ): JUMP_WHEN(A.i == B.i);

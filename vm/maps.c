@@ -22,62 +22,72 @@ static inline void mark_word(Store *store, Slot map, const Map *entries, const v
     heap_mark_word(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)entries));
 }
 
-typedef struct Key {
-    lull_kind kind;
-    Slot value;
-    uint32_t hash;
-} Key;
-
 static lull_kind key_kind_of(const Store *store, TypeId map_type) {
     return program_type(store->program, program_type(store->program, map_type)->key)->kind;
 }
 
-/* For a map that is not 0. */
-static inline Key key_for(Store *store, const Map *map, Slot value) {
-    Key key = {.kind = (lull_kind)map->key_kind, .value = value};
-    if (key.kind == LULL_STRING) {
-        const String *text = string_at(store, value);
-        key.hash = LIKELY(text->hash) ? text->hash : string_hash(store, value);
-        if (UNLIKELY(text->size >= BYTES_PER_STEP)) store->steps -= text->size / BYTES_PER_STEP;
-    } else {
-        uint64_t bits = key.kind == LULL_ENTITY ? ticket_id(value.bits) : value.bits;
-        key.hash = (uint32_t)hash_mix(bits ^ (uintptr_t)store->program) | 1U << 31;
-    }
-    return key;
+static inline void spend_on_key(Store *store, const Map *map, Slot key) {
+    if (map->key_kind == LULL_STRING && UNLIKELY(string_at(store, key)->size >= BYTES_PER_STEP))
+        store->steps -= string_at(store, key)->size / BYTES_PER_STEP;
 }
 
-static inline bool has_key(const Store *store, const MapEntry *entry, Key key) {
-    if (entry->hash != key.hash) return false;
-    if (entry->key.bits == key.value.bits) return true;
-    if (key.kind == LULL_STRING) return string_compare(store, entry->key, key.value) == 0;
-    return key.kind == LULL_ENTITY && ticket_id(entry->key.bits) == ticket_id(key.value.bits);
+/* Never 0, which marks a removed entry. For a map that is not 0. */
+static inline uint32_t hash_of(Store *store, const Map *map, Slot key) {
+    if (map->key_kind == LULL_STRING) {
+        uint32_t known = string_at(store, key)->hash;
+        return LIKELY(known) ? known : string_hash(store, key);
+    }
+    if (map->key_kind == LULL_ENUM) return (uint32_t)key.bits | 1U << 31;
+    uint64_t bits = map->key_kind == LULL_ENTITY ? ticket_id(key.bits) : key.bits;
+    bits = (bits ^ (uintptr_t)store->program) * 0xbf58476d1ce4e5b9U;
+    return (uint32_t)((bits ^ bits >> 32) * 0x94d049bb133111ebU >> 32) | 1U << 31;
+}
+
+static inline bool same_key(const Store *store, const Map *map, Slot one, Slot other) {
+    if (one.bits == other.bits) return true;
+    if (map->key_kind == LULL_STRING) return string_compare(store, one, other) == 0;
+    return map->key_kind == LULL_ENTITY && ticket_id(one.bits) == ticket_id(other.bits);
 }
 
 /* The link that leads to the key's entry, or the 0 that ends its chain. For a map that is not 0. */
-static inline uint32_t *link_to(const Store *store, Map *map, Key key) {
-    uint32_t *link = chain_for(map, key.hash);
-    while (*link && !has_key(store, &map->entries[*link - 1], key)) link = &map->entries[*link - 1].next;
+static inline uint32_t *link_to(Store *store, Map *map, Slot key) {
+    uint32_t hash = hash_of(store, map, key), *link = chain_for(map, hash);
+    while (*link) {
+        MapEntry *entry = &map->entries[*link - 1];
+        if (entry->hash == hash && same_key(store, map, entry->key, key)) break;
+        link = &entry->next;
+    }
     return link;
 }
 
-static inline MapEntry *entry_of(const Store *store, Map *map, Key key) {
+/* Scripts often ask for one key twice running, as in `if m.has(k) { m[k] += 1 }`, so the last place is tried first. */
+static inline MapEntry *entry_of(Store *store, Map *map, Slot key) {
+    uint32_t last = store->last_entry;
+    spend_on_key(store, map, key);
+    if (last < map->used && map->entries[last].key.bits == key.bits && map->entries[last].hash)
+        return &map->entries[last];
     uint32_t found = *link_to(store, map, key);
-    return found ? &map->entries[found - 1] : NULL;
+    if (!found) return NULL;
+    store->last_entry = found - 1;
+    return &map->entries[found - 1];
 }
 
 const Slot *map_find(Store *store, Slot map, Slot key) {
     Map *entries = map_in(store, map);
-    const MapEntry *entry = entries->count ? entry_of(store, entries, key_for(store, entries, key)) : NULL;
+    const MapEntry *entry = entries->count ? entry_of(store, entries, key) : NULL;
     return entry ? &entry->value : NULL;
 }
 
-static MapEntry *append(Map *map, MapEntry entry) {
-    uint32_t *chain = chain_for(map, entry.hash);
-    entry.next = *chain;
-    map->entries[map->used] = entry;
-    *chain = ++map->used;
+static inline Slot *append(Map *map, Slot key, Slot value, uint32_t hash) {
+    uint32_t *chain = chain_for(map, hash), next = *chain, used = map->used;
+    MapEntry *entry = &map->entries[used];
+    entry->key = key;
+    entry->value = value;
+    entry->hash = hash;
+    entry->next = next;
+    *chain = map->used = used + 1;
     map->count++;
-    return &map->entries[map->used - 1];
+    return &entry->value;
 }
 
 /* Fills a wholly marked map with the entries that remain of `used`, which may be its own. */
@@ -85,7 +95,7 @@ static void refill(Map *map, const MapEntry *entries, uint32_t used) {
     map->count = map->used = 0;
     memset(chain_for(map, 0), 0, (size_t)map->capacity * CHAINS_PER_ENTRY * sizeof(uint32_t));
     for (uint32_t i = 0; i < used; i++)
-        if (entries[i].hash) append(map, entries[i]);
+        if (entries[i].hash) append(map, entries[i].key, entries[i].value, entries[i].hash);
 }
 
 void map_compact(Store *store, Slot map) {
@@ -132,7 +142,7 @@ bool map_fault_key(Store *store, TypeId type, Slot key) {
 }
 
 /* For a map that is not shared. */
-static Slot *map_add(Store *store, TypeId type, Slot *map, Key key) {
+static Slot *map_add(Store *store, TypeId type, Slot *map, Slot key) {
     Map *entries = map_in(store, *map);
     if (UNLIKELY(entries->count >= store->longest) && !store_allows_length(store, (uint64_t)entries->count + 1, "map"))
         return NULL;
@@ -141,11 +151,12 @@ static Slot *map_add(Store *store, TypeId type, Slot *map, Key key) {
         entries = map_in(store, *map);
     }
     Slot whole = *map;
+    uint32_t hash = hash_of(store, entries, key);
     heap_mark(&store->heap, slot_ref(whole) + sizeof(Map) + entries->used * sizeof(MapEntry), sizeof(MapEntry));
     mark_word(store, whole, entries, &entries->count);
-    mark_word(store, whole, entries, chain_for(entries, key.hash));
-    if (key.kind == LULL_STRING) value_retain(store, key.value);
-    return &append(entries, (MapEntry){.key = key.value, .hash = key.hash})->value;
+    mark_word(store, whole, entries, chain_for(entries, hash));
+    if (entries->key_kind == LULL_STRING) value_retain(store, key);
+    return append(entries, key, (Slot){0}, hash);
 }
 
 Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
@@ -154,13 +165,12 @@ Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
         if (!map_move(store, type, map)) return NULL;
         entries = map_in(store, *map);
     }
-    Key wanted = key_for(store, entries, key);
-    MapEntry *entry = entry_of(store, entries, wanted);
+    MapEntry *entry = entry_of(store, entries, key);
     if (entry) {
         mark_word(store, *map, entries, &entry->value);
         return &entry->value;
     }
-    if (adding) return map_add(store, type, map, wanted);
+    if (adding) return map_add(store, type, map, key);
     map_fault_key(store, type, key);
     return NULL;
 }
@@ -168,13 +178,13 @@ Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
 bool map_remove(Store *store, TypeId type, Slot *map, Slot key) {
     Map *entries = map_in(store, *map);
     if (!entries->count) return true;
-    Key wanted = key_for(store, entries, key);
-    uint32_t *link = link_to(store, entries, wanted);
+    spend_on_key(store, entries, key);
+    uint32_t *link = link_to(store, entries, key);
     if (!*link) return true;
     if (entries->object.holders != 1) {
         if (!map_move(store, type, map)) return false;
         entries = map_in(store, *map);
-        link = link_to(store, entries, wanted);
+        link = link_to(store, entries, key);
     }
     MapEntry *entry = &entries->entries[*link - 1], removed = *entry;
     Slot whole = *map;
@@ -185,7 +195,7 @@ bool map_remove(Store *store, TypeId type, Slot *map, Slot key) {
     mark_word(store, whole, entries, &entries->count);
     mark_word(store, whole, entries, link);
     mark_word(store, whole, entries, &entry->hash);
-    if (wanted.kind == LULL_STRING) value_release(store, removed.key);
+    if (entries->key_kind == LULL_STRING) value_release(store, removed.key);
     if (type_is_counted(store->program, item)) value_release(store, removed.value);
     /* Shrinking keeps the cost of a walk in proportion to what the map holds now. */
     bool sparse = entries->capacity > FIRST_CAPACITY * 4 && entries->count < entries->capacity / 8;

@@ -140,7 +140,7 @@ bool machine_fold(Store *store, Command command, Slot second, Slot third, Slot *
     command.a = branches ? 2 : 1;
     command.b = branches ? 3 : 2;
     if (!branches) command.c = 3;
-    command.jump = 2;
+    command.jump = 2 * (int32_t)sizeof(Command);
     const Command code[] = {command, finish, {.op = OP_CONSTANT, .a = 1, .k.bits = 1}, finish};
 
     Fiber fiber = {.stack = heap_allocate_zeroed(&store->heap, FRAME_SIZE * sizeof(Slot)), .capacity = FRAME_SIZE};

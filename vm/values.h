@@ -87,11 +87,12 @@ typedef struct Entity {
 typedef struct Store {
     Heap heap;
     const lull_program *program;
-    uint32_t longest;   /* the limit on lengths */
-    int64_t steps;      /* left in the budget */
-    int64_t copies;     /* left in the budget for copies on write, in thousands of items */
-    int64_t all_copies; /* the same, for all routines of this settle together */
-    bool rationed;      /* the settle is past `settle_steps` */
+    uint32_t longest;    /* the limit on lengths */
+    int64_t steps;       /* left in the budget */
+    int64_t copies;      /* left in the budget for copies on write, in thousands of items */
+    int64_t all_copies;  /* the same, for all routines of this settle together */
+    bool rationed;       /* the settle is past `settle_steps` */
+    uint32_t last_entry; /* where the last key was found, in whichever map: only a hint */
     lull_text fault;
     lull_text scratch;
     /* The ticket of an entity or routine that the world has, or 0. Null outside a world. */

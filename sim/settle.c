@@ -1,0 +1,177 @@
+/* Settling: giving each ready routine its turn, with its budget. */
+#include "sim/timers.h"
+
+/* Sleepers wake with cold caches, so their records are fetched well ahead, and then the stacks that those name. */
+enum { RECORD_LOOKAHEAD = 12, STACK_LOOKAHEAD = 6, CLOSE_TOGETHER = 4096 };
+
+/* Left to itself, gcc finds that this has no effect, and drops it. */
+static ALWAYS_INLINED void prefetch_routines(const Heap *heap, const Ticket *next) {
+    /* The processor follows a steady walk through memory by itself. */
+    if (ticket_ref(next[RECORD_LOOKAHEAD]) - ticket_ref(next[0]) < CLOSE_TOGETHER) return;
+    const char *record = heap_at(heap, ticket_ref(next[RECORD_LOOKAHEAD]));
+    const Fiber *fiber = heap_at(heap, ticket_ref(next[STACK_LOOKAHEAD]));
+    PREFETCH(record);
+    PREFETCH(record + sizeof(Routine) - 1);
+    PREFETCH((const char *)heap_at(heap, fiber->stack) + fiber->frame * sizeof(Slot));
+}
+
+/* A million routines could each use a whole budget. Once a settle has run far too long, each gets just enough for
+ * ordinary work, so that it is the greedy ones that fault. */
+enum { RATION = 1000, STEPS_PER_COPY = 128 };
+
+static NOT_INLINED void start_rationing(lull_world *world) {
+    world->settle_steps = INT64_MAX;
+    world_store(world)->rationed = world->budget > RATION;
+    if (world->budget > RATION) world->budget = RATION;
+}
+
+static inline void begin_turn(lull_world *world, Routine *routine, Ticket ticket, int64_t steps, int64_t copies) {
+    world->running = ticket_ref(ticket);
+    routine->phase = PHASE_RUNNING;
+    world_store(world)->steps = steps - 1; /* for the resume */
+    world_store(world)->copies = copies;
+}
+
+/* Runs a routine from `step` to its next pause or its end. It had `given` steps when it began to run. */
+static void finish_turn(lull_world *world, Routine *routine, Ticket ticket, Step step, int64_t given) {
+    Store *store = world_store(world);
+    while (step == STEP_ON) {
+        const Command *command = machine_run(&world->machine, &routine->fiber);
+        fiber_mark_stack(store, &routine->fiber);
+        step = turn_carry_out(world, ticket_ref(ticket), command);
+    }
+    if ((world->settle_steps -= given - store->steps) < 0) start_rationing(world);
+    if (step != STEP_PAUSED) return;
+    routine->steps = store->steps > 0 ? (uint32_t)store->steps : 0;
+    routine->copies = store->copies > 0 ? (uint32_t)store->copies : 0;
+    if (routine->fiber.capacity >= SMALLEST_STACK_TRIMMED) fiber_trim(store, &routine->fiber);
+    if (world->heard & LULL_PAUSED) world_tell(world, (lull_event){.kind = LULL_PAUSED, .routine = ticket_id(ticket)});
+}
+
+/* Whether a routine whose ticket has come up has its turn now. If not, it is parked or passed over. */
+static bool may_run(lull_world *world, Routine *routine, Ticket ticket) {
+    Group *group = &world->groups[routine->group];
+    flags_clear(routine, IS_LISTED);
+    if (routine->phase == PHASE_QUEUED || routine->phase == PHASE_ENDED) return false;
+    if (routine->flags & HAS_TIMER && routine->wake <= group->clock) {
+        flags_clear(routine, HAS_TIMER);
+        routine->phase = PHASE_READY;
+    }
+    if (!group->paused) return true;
+    flags_set(routine, IS_LISTED);
+    roster_add(world, &group->parked, ticket);
+    return false;
+}
+
+static void give_turn(lull_world *world, Ticket ticket) {
+    Routine *routine = routine_edit(world, ticket_ref(ticket));
+    if (routine->fiber.id != ticket_id(ticket) || !may_run(world, routine, ticket)) return;
+    Phase was = routine->phase;
+    bool fresh = routine_open_budget(world, routine) || world->limits.budget == LULL_UNLIMITED;
+    begin_turn(world, routine, ticket, fresh || routine->steps > world->budget ? world->budget : routine->steps,
+               fresh ? world->budget : routine->copies);
+    world->machine.clock = world->groups[routine->group].clock;
+    fiber_mark_stack(world_store(world), &routine->fiber);
+    Step step = turn_wake(world, ticket_ref(ticket), was);
+    finish_turn(world, routine, ticket, step, world_store(world)->steps);
+}
+
+/* Only a plain timer puts a ticket on the list without saying so in the routine. */
+static inline bool is_simply_due(const Routine *routine, Ticket ticket) {
+    return routine->fiber.id == ticket_id(ticket) && !(routine->flags & IS_LISTED);
+}
+
+/* Carries out the usual case of `wait N ticks`, and in any other case does nothing. */
+static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routine, Ticket ticket,
+                                  const Command *command) {
+    Store *store = world_store(world);
+    unsigned flags = routine->flags;
+    if (!command || command->op != OP_WAIT_TICKS || flags & (CANCEL_PENDING | KILL_PENDING)) return false;
+    int64_t steps = store->steps, left_in_settle = world->settle_steps - (world->budget - 1 - steps);
+    if ((steps | left_in_settle) < 0 || routine->fiber.capacity > LINE_SIZE / sizeof(Slot)) return false;
+    int64_t ticks = command->a ? fiber_slots(store, &routine->fiber)[command->a].i : command->k.i;
+    if (!timer_try_plain(&store->heap, dial, routine, ticket, ticks)) return false;
+    heap_mark_short(&store->heap, routine->fiber.stack, routine->fiber.capacity * sizeof(Slot));
+    routine->flags = (uint16_t)((flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
+    routine->phase = PHASE_WAITING;
+    routine->steps = (uint32_t)steps;
+    routine->copies = (uint32_t)store->copies;
+    world->settle_steps = left_in_settle;
+    return true;
+}
+
+/* Most turns of a busy world begin at a plain timer and end at `wait N ticks`. This gives such turns, to routines of
+ * one group, until something else happens. It has the very effects of give_turn, in half the time. */
+static NOT_INLINED void give_plain_turns(lull_world *world, uint8_t group) {
+    State *state = world->state;
+    Heap *heap = world_heap(world);
+    const Ref words = state->run.words;
+    const Ticket *next = vector_words(world, &state->run) + state->taken,
+                 *end = next + (state->run.count - state->taken);
+    const bool *paused = &world->groups[group].paused;
+    Dial dial = dial_of(heap, &world->groups[group]);
+    world->machine.clock = dial.clock;
+    do {
+        Ticket ticket = *next;
+        Routine *routine = heap_at(heap, ticket_ref(ticket));
+        if (UNLIKELY(!is_simply_due(routine, ticket) || routine->group != group)) return;
+        if (end - next > RECORD_LOOKAHEAD) prefetch_routines(heap, next);
+        state->taken++;
+        heap_mark_short(heap, ticket_ref(ticket), sizeof(Routine));
+        routine->settle = state->settle;
+        routine->family = 0;
+        flags_clear(routine, HAS_TIMER | WAS_REFILLED);
+        begin_turn(world, routine, ticket, world->budget, world->budget);
+        const Command *command = machine_run(&world->machine, &routine->fiber);
+        if (UNLIKELY(world->heard & LULL_PAUSED || !try_plain_wait(world, &dial, routine, ticket, command))) {
+            fiber_mark_stack(world_store(world), &routine->fiber);
+            finish_turn(world, routine, ticket, turn_carry_out(world, ticket_ref(ticket), command), world->budget - 1);
+            return;
+        }
+        /* A callback may have paused the group, or made others ready. */
+    } while (++next < end && !*paused && !state->urgent.count && state->run.words == words);
+}
+
+static void run_all_ready(lull_world *world) {
+    State *state = world->state;
+    const Heap *heap = world_heap(world);
+    while (!heap->exhausted) {
+        const Ticket *next = vector_words(world, &state->run) + state->taken;
+        uint32_t left = state->run.count - state->taken;
+        if (state->urgent.count &&
+            (!left || ranks_before(ranking_items(world, &state->urgent)[0], (Ranked){~(int64_t)0, *next}))) {
+            give_turn(world, ranking_take(world, &state->urgent).ticket);
+            continue;
+        }
+        if (!left) return;
+        const Routine *routine = routine_at(world, ticket_ref(*next));
+        if (is_simply_due(routine, *next) && !world->groups[routine->group].paused) {
+            give_plain_turns(world, routine->group);
+            continue;
+        }
+        if (left > RECORD_LOOKAHEAD) prefetch_routines(heap, next);
+        state->taken++;
+        give_turn(world, *next);
+    }
+}
+
+void schedule_settle(lull_world *world) {
+    State *state = world->state;
+    Store *store = world_store(world);
+    world_drop_query_result(world);
+    world->busy++;
+    state->settle++;
+    world->settle_steps = (int64_t)world->limits.settle_steps;
+    store->all_copies = world->settle_steps / STEPS_PER_COPY;
+    run_all_ready(world);
+    state->settle++;
+    state->taken = state->run.count = state->families.count = 0;
+    store->steps = store->copies = store->all_copies = INT64_MAX;
+    store->rationed = false;
+    world->budget = world_whole_budget(world);
+    world->running = 0;
+    world->busy--;
+    if (store->heap.exhausted) return;
+    world_drop_query_result(world);
+    if (state->to_reap.count) entities_reap(world);
+}
