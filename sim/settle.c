@@ -81,7 +81,7 @@ static inline bool is_simply_due(const Routine *routine, Ticket ticket) {
     return routine->fiber.id == ticket_id(ticket) && !(routine->flags & IS_LISTED);
 }
 
-/* Carries out the usual case of `wait N ticks`, and in any other case does nothing. */
+/* Carries out the usual case of `wait N ticks`, and marks the routine. In any other case it does nothing. */
 static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routine, Ticket ticket,
                                   const Command *command) {
     Store *store = world_store(world);
@@ -91,7 +91,10 @@ static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routin
     if ((steps | left_in_settle) < 0 || routine->fiber.capacity > LINE_SIZE / sizeof(Slot)) return false;
     int64_t ticks = command->a ? fiber_slots(store, &routine->fiber)[command->a].i : command->k.i;
     if (!timer_try_plain(&store->heap, dial, routine, ticket, ticks)) return false;
-    heap_mark_short(&store->heap, routine->fiber.stack, routine->fiber.capacity * sizeof(Slot));
+    if (heap_needs_marks(&store->heap)) {
+        heap_mark_short(&store->heap, ticket_ref(ticket), sizeof(Routine));
+        heap_mark_short(&store->heap, routine->fiber.stack, routine->fiber.capacity * sizeof(Slot));
+    }
     routine->flags = (uint16_t)((flags & ~(unsigned)HAS_DEADLINE) | HAS_TIMER);
     routine->phase = PHASE_WAITING;
     routine->steps = (uint32_t)steps;
@@ -117,14 +120,13 @@ static NOT_INLINED void give_plain_turns(lull_world *world, uint8_t group) {
         if (UNLIKELY(!is_simply_due(routine, ticket) || routine->group != group)) return;
         if (end - next > RECORD_LOOKAHEAD) prefetch_routines(heap, next);
         state->taken++;
-        heap_mark_short(heap, ticket_ref(ticket), sizeof(Routine));
         routine->settle = state->settle;
         routine->family = 0;
         flags_clear(routine, HAS_TIMER | WAS_REFILLED);
         begin_turn(world, routine, ticket, world->budget, world->budget);
         const Command *command = machine_run(&world->machine, &routine->fiber);
         if (UNLIKELY(world->heard & LULL_PAUSED || !try_plain_wait(world, &dial, routine, ticket, command))) {
-            fiber_mark_stack(world_store(world), &routine->fiber);
+            fiber_mark_stack(world_store(world), &routine_edit(world, ticket_ref(ticket))->fiber);
             finish_turn(world, routine, ticket, turn_carry_out(world, ticket_ref(ticket), command), world->budget - 1);
             return;
         }

@@ -27,7 +27,7 @@ static inline Dial dial_of(const Heap *heap, const Group *group) {
     return (Dial){group->clock, 0, group->wheel, buckets, &buckets[(uint64_t)group->clock % WHEEL_SIZE]};
 }
 
-/* Adds a plain timer to a marked routine if it is near and needs no memory, and else does nothing. */
+/* Adds a plain timer if it is near and needs no memory, and else does nothing. The caller marks the routine. */
 static inline bool timer_try_plain(Heap *heap, Dial *dial, Routine *routine, Ticket ticket, int64_t ticks) {
     if (ticks != dial->ticks) {
         if ((uint64_t)ticks >= WHEEL_SIZE || dial->clock + ticks > LAST_TICK) return false;

@@ -179,6 +179,8 @@ typedef enum Opcode {
 
 typedef uint16_t SlotId;
 
+enum { MOST_COMMANDS = 1 << 26 }; /* so that a distance in the code, in bytes, fits 32 bits */
+
 typedef struct Command {
     uint16_t op;
     SlotId a, b, c;

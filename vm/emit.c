@@ -24,6 +24,10 @@ void emit_use(Emitter *emitter, Command command, bool stands_alone) {
     Origin origin = {emitter->function, emitter->scope, NOT_FOUND, use.location.file, use.location.line};
     if (program->points.count && program->points.items[program->points.count - 1].command == use.command)
         origin.point = program->points.count - 1;
+    if (use.command == MOST_COMMANDS) {
+        draft_problem(draft, emitter->location, "the program passes the limit of %d commands", MOST_COMMANDS);
+        draft->past_limit = true;
+    }
     if (!DRAFT_ADD(draft, program->origins, origin) || !DRAFT_ADD(draft, program->code, command)) return;
     if (matters_to_linking(emitter, command)) DRAFT_ADD(draft, draft->checks->uses, use);
 }

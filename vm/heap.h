@@ -66,6 +66,9 @@ static inline void *heap_at(const Heap *heap, Ref ref) {
     return heap->pages[ref >> PAGE_BITS] + (ref & (HEAP_PAGE_SIZE - 1));
 }
 
+/* Until there is an image to count from, the next one is a full copy whatever the marks say. */
+static inline bool heap_needs_marks(const Heap *heap) { return heap->base != NULL; }
+
 /* For a write that stays inside one aligned 8 bytes. */
 static inline void heap_mark_word(Heap *heap, size_t offset) { heap->marks[offset >> LINE_BITS] = 1; }
 

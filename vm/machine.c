@@ -93,38 +93,38 @@ static inline bool add_item(Store *store, TypeId type, Slot *place, Slot item) {
 #define REQUIRE_CHANGEABLE() REQUIRE(!machine->read_only || machine_fault_change(machine))
 #define REQUIRE_DIVISOR() REQUIRE(C.i != 0 || store_fault(store, "division by zero"))
 #define REQUIRE_FIELDS() REQUIRE(ticket_is_good(heap, B.bits) || fault_field(store, command, B.bits))
-#define SAVE_POSITION() \
-    (fiber->next = (uint32_t)(command - machine->code) + 1, \
-     fiber->frame = fiber->capacity - (uint32_t)(stack_end - frame))
-#define LOAD_STACK() \
-    (frame = fiber_slots(store, fiber), stack_end = frame - fiber->frame + fiber->capacity)
+#define SAVE_POSITION() (fiber->next = (uint32_t)(command - machine->code) + 1)
 
 #define MAKE_ROOM(frame_size) do { \
     if (UNLIKELY(--store->steps < 0 || fiber->depth >= machine->deepest || \
-                 stack_end - frame < command->jump + (ptrdiff_t)(frame_size))) { \
+                 fiber->capacity - fiber->frame < (uint32_t)command->jump + (frame_size))) { \
         SAVE_POSITION(); \
         REQUIRE(operate_prepare_call(machine, fiber, (uint64_t)fiber->frame + (uint32_t)command->jump + (frame_size))); \
-        LOAD_STACK(); \
+        frame = fiber_slots(store, fiber); \
     } } while (0)
 #define ENTER(entry) do { \
-    frame += command->jump; \
-    frame[0] = header_of((size_t)((const char *)(command + 1) - (const char *)machine->code), (uint32_t)command->jump); \
+    uint32_t distance = (uint32_t)command->jump; \
+    frame += distance; \
+    frame[0] = header_of((size_t)((const char *)(command + 1) - (const char *)machine->code), distance); \
+    fiber->frame += distance; \
     fiber->depth++; \
     command = machine->code + (entry); \
     DISPATCH(); } while (0)
 
 /* Goes back to the call in the frame below. */
-#define LEAVE() ( \
-    command = (const Command *)((const char *)machine->code + header_code_offset(frame[0])) - 1, \
-    frame -= header_distance(frame[0]), fiber->depth--)
+#define LEAVE() do { \
+    Slot header = frame[0]; \
+    command = (const Command *)((const char *)machine->code + header_code_offset(header)) - 1; \
+    frame -= header_distance(header); \
+    fiber->frame -= header_distance(header); \
+    fiber->depth--; } while (0)
 
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): one line or two a command */
 const Command *machine_run(Machine *machine, Fiber *fiber) {
     Store *const store = &machine->store;
     Heap *const heap = &store->heap;
     const Command *command = machine->code + fiber->next;
-    Slot *frame, *stack_end;
-    LOAD_STACK();
+    Slot *frame = fiber_slots(store, fiber);
     Slot *place = frame;
     const Function *function;
     const Slot *found;
