@@ -100,6 +100,7 @@ void program_fuse(lull_program *program) {
         fuse_pair(command, OP_MUL_K, OP_ADD_K, OP_MUL_ADD_K);
         fuse_pair(command, OP_FMUL_K, OP_FADD_K, OP_FMUL_ADD_K);
         fuse_pair(command, OP_CONSTANT, OP_COPY, OP_COPY_CONSTANT);
+        if (command->op == OP_MOD_K && !(command->k.bits & (command->k.bits - 1))) command->op = OP_MOD_POWER;
         if (command->op == OP_LOAD) fuse_update(command);
         if (command->op == OP_CALL) fuse_call(program, command);
         if (command->op == OP_RETURN && !function->owning_count && !type_is_counted(program, function->result))

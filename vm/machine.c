@@ -4,6 +4,7 @@
  * branch to learn for each. Elsewhere, or with LULL_SWITCH_DISPATCH, the same bodies are the cases of a switch. */
 #include "vm/frames.h"
 #include "vm/host_value.h"
+#include "vm/maps.h"
 #include "vm/operations.h"
 #include <math.h>
 
@@ -163,6 +164,7 @@ dispatch:
     COMMAND(MUL_ADD_K): value.bits = B.bits * K.bits; SET_BOTH(value, (Slot){value.bits + command[1].k.bits});
     COMMAND(DIV_K): A.i = B.i / K.i; NEXT();
     COMMAND(MOD_K): A.i = B.i % K.i; NEXT();
+    COMMAND(MOD_POWER): A.i = LIKELY(B.i >= 0) ? B.i & (K.i - 1) : B.i % K.i; NEXT();
     COMMAND(NEGATE): A.bits = 0 - B.bits; NEXT();
     COMMAND(ABS): A.bits = B.i < 0 ? 0 - B.bits : B.bits; NEXT();
     COMMAND(SIGN): A.i = (B.i > 0) - (B.i < 0); NEXT();
@@ -272,12 +274,12 @@ dispatch:
         A = list_at(store, B)->items[C.bits];
         NEXT();
     COMMAND(GET_ENTRY):
-        found = map_find(store, B, C);
+        found = find_entry(store, B, C);
         if (!found) { map_fault_key(store, N, C); goto fault; }
         A = *found;
         NEXT();
-    COMMAND(GET_ENTRY_OR): found = map_find(store, B, C); A = found ? *found : frame[K.bits]; NEXT();
-    COMMAND(HAS_KEY): A.bits = map_find(store, B, C) != NULL; NEXT();
+    COMMAND(GET_ENTRY_OR): found = find_entry(store, B, C); A = found ? *found : frame[K.bits]; NEXT();
+    COMMAND(HAS_KEY): A.bits = find_entry(store, B, C) != NULL; NEXT();
     COMMAND(COUNT): A.bits = list_at(store, B)->count; NEXT();
     COMMAND(TEXT_LENGTH): A.bits = string_at(store, B)->length; NEXT();
     COMMAND(MAKE_LIST): REQUIRE(operate_make_list(store, frame, command)); NEXT();
@@ -294,7 +296,7 @@ dispatch:
         NEXT();
     COMMAND(PLACE_MEMBER): place = edit_item(store, place, N); REQUIRE(place); NEXT();
     COMMAND(PLACE_ITEM): place = edit_item(store, place, B.i); REQUIRE(place); NEXT();
-    COMMAND(PLACE_ENTRY): place = map_edit(store, N, place, B, command->c); REQUIRE(place); NEXT();
+    COMMAND(PLACE_ENTRY): place = edit_entry(store, N, place, B, command->c); REQUIRE(place); NEXT();
     COMMAND(LOAD): A = *place; NEXT();
     COMMAND(STORE): *place = A; NEXT();
     COMMAND(STORE_COUNTED): value_replace(store, place, value_retain(store, A)); NEXT();

@@ -1,10 +1,11 @@
 /* Maps: entries in insertion order, found through hash chains. Removal leaves a gap, which is closed when the map next
  * grows or is walked. */
+#include "vm/maps.h"
 #include "vm/program.h"
 #include "vm/text.h"
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4, CHAINS_PER_ENTRY = 2, LONGEST_KEY_SHOWN = 200 };
+enum { FIRST_CAPACITY = 4, LONGEST_KEY_SHOWN = 200 };
 
 size_t map_block_size(uint32_t capacity) {
     uint64_t size = sizeof(Map) + (uint64_t)capacity * (sizeof(MapEntry) + CHAINS_PER_ENTRY * sizeof(uint32_t));
@@ -12,10 +13,6 @@ size_t map_block_size(uint32_t capacity) {
 }
 
 static Map *map_in(Store *store, Slot map) { return heap_at(&store->heap, slot_ref(map)); }
-
-static uint32_t *chain_for(Map *map, uint32_t hash) {
-    return (uint32_t *)(map->entries + map->capacity) + (hash & (map->capacity * CHAINS_PER_ENTRY - 1));
-}
 
 /* For a part that lies inside one aligned 8 bytes. */
 static inline void mark_word(Store *store, Slot map, const Map *entries, const void *part) {
@@ -33,14 +30,9 @@ static inline void spend_on_key(Store *store, const Map *map, Slot key) {
 
 /* Never 0, which marks a removed entry. For a map that is not 0. */
 static inline uint32_t hash_of(Store *store, const Map *map, Slot key) {
-    if (map->key_kind == LULL_STRING) {
-        uint32_t known = string_at(store, key)->hash;
-        return LIKELY(known) ? known : string_hash(store, key);
-    }
-    if (map->key_kind == LULL_ENUM) return (uint32_t)key.bits | 1U << 31;
-    uint64_t bits = map->key_kind == LULL_ENTITY ? ticket_id(key.bits) : key.bits;
-    bits = (bits ^ (uintptr_t)store->program) * 0xbf58476d1ce4e5b9U;
-    return (uint32_t)((bits ^ bits >> 32) * 0x94d049bb133111ebU >> 32) | 1U << 31;
+    if (map->key_kind != LULL_STRING) return map_hash_number(store, map, key);
+    uint32_t known = string_at(store, key)->hash;
+    return LIKELY(known) ? known : string_hash(store, key);
 }
 
 static inline bool same_key(const Store *store, const Map *map, Slot one, Slot other) {
@@ -51,7 +43,7 @@ static inline bool same_key(const Store *store, const Map *map, Slot one, Slot o
 
 /* The link that leads to the key's entry, or the 0 that ends its chain. For a map that is not 0. */
 static inline uint32_t *link_to(Store *store, Map *map, Slot key) {
-    uint32_t hash = hash_of(store, map, key), *link = chain_for(map, hash);
+    uint32_t hash = hash_of(store, map, key), *link = map_chain(map, hash);
     while (*link) {
         MapEntry *entry = &map->entries[*link - 1];
         if (entry->hash == hash && same_key(store, map, entry->key, key)) break;
@@ -60,12 +52,8 @@ static inline uint32_t *link_to(Store *store, Map *map, Slot key) {
     return link;
 }
 
-/* Scripts often ask for one key twice running, as in `if m.has(k) { m[k] += 1 }`, so the last place is tried first. */
 static inline MapEntry *entry_of(Store *store, Map *map, Slot key) {
-    uint32_t last = store->last_entry;
     spend_on_key(store, map, key);
-    if (last < map->used && map->entries[last].key.bits == key.bits && map->entries[last].hash)
-        return &map->entries[last];
     uint32_t found = *link_to(store, map, key);
     if (!found) return NULL;
     store->last_entry = found - 1;
@@ -79,7 +67,7 @@ const Slot *map_find(Store *store, Slot map, Slot key) {
 }
 
 static inline Slot *append(Map *map, Slot key, Slot value, uint32_t hash) {
-    uint32_t *chain = chain_for(map, hash), next = *chain, used = map->used;
+    uint32_t *chain = map_chain(map, hash), next = *chain, used = map->used;
     MapEntry *entry = &map->entries[used];
     entry->key = key;
     entry->value = value;
@@ -93,7 +81,7 @@ static inline Slot *append(Map *map, Slot key, Slot value, uint32_t hash) {
 /* Fills a wholly marked map with the entries that remain of `used`, which may be its own. */
 static void refill(Map *map, const MapEntry *entries, uint32_t used) {
     map->count = map->used = 0;
-    memset(chain_for(map, 0), 0, (size_t)map->capacity * CHAINS_PER_ENTRY * sizeof(uint32_t));
+    memset(map_chain(map, 0), 0, (size_t)map->capacity * CHAINS_PER_ENTRY * sizeof(uint32_t));
     for (uint32_t i = 0; i < used; i++)
         if (entries[i].hash) append(map, entries[i].key, entries[i].value, entries[i].hash);
 }
@@ -141,8 +129,7 @@ bool map_fault_key(Store *store, TypeId type, Slot key) {
     return store_fault(store, "the map has no key %s%s%s", quote, text_string(&store->scratch), quote);
 }
 
-/* For a map that is not shared. */
-static Slot *map_add(Store *store, TypeId type, Slot *map, Slot key) {
+Slot *map_add(Store *store, TypeId type, Slot *map, Slot key) {
     Map *entries = map_in(store, *map);
     if (UNLIKELY(entries->count >= store->longest) && !store_allows_length(store, (uint64_t)entries->count + 1, "map"))
         return NULL;
@@ -154,7 +141,7 @@ static Slot *map_add(Store *store, TypeId type, Slot *map, Slot key) {
     uint32_t hash = hash_of(store, entries, key);
     heap_mark(&store->heap, slot_ref(whole) + sizeof(Map) + entries->used * sizeof(MapEntry), sizeof(MapEntry));
     mark_word(store, whole, entries, &entries->count);
-    mark_word(store, whole, entries, chain_for(entries, hash));
+    mark_word(store, whole, entries, map_chain(entries, hash));
     if (entries->key_kind == LULL_STRING) value_retain(store, key);
     return append(entries, key, (Slot){0}, hash);
 }

@@ -61,7 +61,7 @@ typedef struct MapEntry {
     uint32_t next; /* in its hash chain, plus one */
 } MapEntry;
 
-/* Entries stand in insertion order, and after `capacity` of them come twice as many heads of hash chains. */
+/* Entries stand in insertion order, and after `capacity` of them come four times as many heads of hash chains. */
 typedef struct Map {
     Object object;
     uint32_t count, used, capacity; /* `used` includes removed entries */
