@@ -82,7 +82,7 @@ void bench_saves(int rounds) {
     lull_program *program = program_from("tests/bench/crowd.lull", 0);
     lull_world *world = started_world(program, NULL);
     Samples saves = {0}, loads = {0}, plain_saves = {0}, plain_loads = {0};
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < rounds * 3; round++) {
         lull_text text = {0};
         double start = fair_start();
         must(world, lull_save(world, NULL, lull_text_writer(&text)));
