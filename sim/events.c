@@ -15,6 +15,7 @@ lull_status world_listen(lull_world *world, Listener listener) {
     if (!place && listener.kinds)
         return world_fail(world, LULL_LIMIT, "a world can have only %d listeners", MOST_LISTENERS);
     if (place) *place = listener;
+    world->disturbed = true;
     world->heard = 0;
     for (size_t i = 0; i < MOST_LISTENERS; i++) world->heard |= world->listeners[i].kinds;
     return LULL_OK;

@@ -310,6 +310,7 @@ static lull_status apply(lull_world *world, const lull_input *input, lull_id *ma
     change.slots = change.nearby;
     status = check(&change);
     if (!status && change.recorded) status = record(&change);
+    world->disturbed = true;
     world->busy++;
     if (!status && !make(&change, made)) status = explained(world, LULL_LIMIT);
     release(&change);

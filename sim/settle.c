@@ -82,7 +82,7 @@ static inline bool is_simply_due(const Routine *routine, Ticket ticket) {
 }
 
 /* Carries out the usual case of `wait N ticks`, and marks the routine. In any other case it does nothing. */
-static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routine, Ticket ticket,
+static inline bool try_plain_wait(lull_world *world, const Group *group, Dial *dial, Routine *routine, Ticket ticket,
                                   const Command *command) {
     Store *store = world_store(world);
     unsigned flags = routine->flags;
@@ -90,8 +90,9 @@ static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routin
     int64_t steps = store->steps, left_in_settle = world->settle_steps - (world->budget - 1 - steps);
     if ((steps | left_in_settle) < 0 || routine->fiber.capacity > LINE_SIZE / sizeof(Slot)) return false;
     int64_t ticks = command->a ? fiber_slots(store, &routine->fiber)[command->a].i : command->k.i;
-    if (!timer_try_plain(&store->heap, dial, routine, ticket, ticks)) return false;
+    if (!timer_try_plain(&store->heap, group, dial, routine, ticket, ticks)) return false;
     if (heap_needs_marks(&store->heap)) {
+        timer_mark_plain(&store->heap, dial, routine);
         heap_mark_short(&store->heap, ticket_ref(ticket), sizeof(Routine));
         heap_mark_short(&store->heap, routine->fiber.stack, routine->fiber.capacity * sizeof(Slot));
     }
@@ -105,33 +106,33 @@ static inline bool try_plain_wait(lull_world *world, Dial *dial, Routine *routin
 
 /* Most turns of a busy world begin at a plain timer and end at `wait N ticks`. This gives such turns, to routines of
  * one group, until something else happens. It has the very effects of give_turn, in half the time. */
-static NOT_INLINED void give_plain_turns(lull_world *world, uint8_t group) {
+static NOT_INLINED void give_plain_turns(lull_world *world, uint8_t group_index) {
     State *state = world->state;
     Heap *heap = world_heap(world);
-    const Ref words = state->run.words;
-    const Ticket *next = vector_words(world, &state->run) + state->taken,
-                 *end = next + (state->run.count - state->taken);
-    const bool *paused = &world->groups[group].paused;
-    Dial dial = dial_of(heap, &world->groups[group]);
-    world->machine.clock = dial.clock;
-    do {
+    const Group *group = &world->groups[group_index];
+    const Ticket *next = vector_words(world, &state->run) + state->taken;
+    uint32_t left = state->urgent.count ? 1 : state->run.count - state->taken;
+    Dial dial = dial_to(heap, group, 0);
+    world->machine.clock = group->clock;
+    /* Only a callback can pause the group, make others ready or stop their timers without leaving the machine. */
+    world->disturbed = world->heard & LULL_PAUSED;
+    for (; left; left--, next++) {
         Ticket ticket = *next;
         Routine *routine = heap_at(heap, ticket_ref(ticket));
-        if (UNLIKELY(!is_simply_due(routine, ticket) || routine->group != group)) return;
-        if (end - next > RECORD_LOOKAHEAD) prefetch_routines(heap, next);
+        if (UNLIKELY(!is_simply_due(routine, ticket) || routine->group != group_index)) return;
+        if (left > RECORD_LOOKAHEAD) prefetch_routines(heap, next);
         state->taken++;
         routine->settle = state->settle;
         routine->family = 0;
         flags_clear(routine, HAS_TIMER | WAS_REFILLED);
         begin_turn(world, routine, ticket, world->budget, world->budget);
         const Command *command = machine_run(&world->machine, &routine->fiber);
-        if (UNLIKELY(world->heard & LULL_PAUSED || !try_plain_wait(world, &dial, routine, ticket, command))) {
+        if (UNLIKELY(world->disturbed || !try_plain_wait(world, group, &dial, routine, ticket, command))) {
             fiber_mark_stack(world_store(world), &routine_edit(world, ticket_ref(ticket))->fiber);
             finish_turn(world, routine, ticket, turn_carry_out(world, ticket_ref(ticket), command), world->budget - 1);
             return;
         }
-        /* A callback may have paused the group, or made others ready. */
-    } while (++next < end && !*paused && !state->urgent.count && state->run.words == words);
+    }
 }
 
 static void run_all_ready(lull_world *world) {

@@ -14,38 +14,40 @@ typedef struct Wheel {
     uint64_t occupied[WHEEL_SIZE / 64];
 } Wheel;
 
-/* A group's clock and wheel, neither of which changes or moves during a settle, and the bucket that was used last. */
+/* The bucket for a wait of `ticks`, kept at hand for as long as nothing but timer_try_plain touches the wheel. */
 typedef struct Dial {
-    int64_t clock, ticks;
-    Ref wheel;
-    Vector *buckets, *bucket; /* `bucket` is marked, and is for a wait of `ticks` */
+    int64_t ticks, wake;
+    Vector *bucket; /* marked */
+    Ticket *tickets;
 } Dial;
 
-static inline Dial dial_of(const Heap *heap, const Group *group) {
-    Vector *buckets = ((Wheel *)heap_at(heap, group->wheel))->buckets;
-    /* The present tick's bucket has no room, so a wait of no ticks is turned away. */
-    return (Dial){group->clock, 0, group->wheel, buckets, &buckets[(uint64_t)group->clock % WHEEL_SIZE]};
+static inline Dial dial_to(Heap *heap, const Group *group, int64_t ticks) {
+    int64_t wake = group->clock + ticks;
+    Ref at = group->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
+    Vector *bucket = heap_at(heap, at);
+    heap_mark_word(heap, at + offsetof(Vector, count));
+    return (Dial){ticks, wake, bucket, heap_at(heap, bucket->words)};
 }
 
-/* Adds a plain timer if it is near and needs no memory, and else does nothing. The caller marks the routine. */
-static inline bool timer_try_plain(Heap *heap, Dial *dial, Routine *routine, Ticket ticket, int64_t ticks) {
+/* Adds a plain timer if it is near and needs no memory, and else does nothing. The present tick's bucket has no room,
+ * so a wait of no ticks is turned away. The caller marks the routine, and calls timer_mark_plain. */
+static inline bool timer_try_plain(Heap *heap, const Group *group, Dial *dial, Routine *routine, Ticket ticket,
+                                   int64_t ticks) {
     if (ticks != dial->ticks) {
-        if ((uint64_t)ticks >= WHEEL_SIZE || dial->clock + ticks > LAST_TICK) return false;
-        size_t index = (size_t)((uint64_t)(dial->clock + ticks) % WHEEL_SIZE);
-        dial->ticks = ticks;
-        dial->bucket = &dial->buckets[index];
-        heap_mark_word(heap, dial->wheel + index * sizeof(Vector) + offsetof(Vector, count));
+        if ((uint64_t)ticks >= WHEEL_SIZE || group->clock + ticks > LAST_TICK) return false;
+        *dial = dial_to(heap, group, ticks);
     }
-    Vector *bucket = dial->bucket;
-    uint32_t count = bucket->count;
-    if (UNLIKELY(count == bucket->capacity)) return false;
-    Ref word = bucket->words + count * (Ref)sizeof ticket;
-    *(Ticket *)heap_at(heap, word) = ticket;
-    bucket->count = count + 1;
-    routine->wake = dial->clock + ticks;
+    uint32_t count = dial->bucket->count;
+    if (UNLIKELY(count == dial->bucket->capacity)) return false;
+    dial->tickets[count] = ticket;
+    dial->bucket->count = count + 1;
+    routine->wake = dial->wake;
     routine->timer_index = count;
-    heap_mark_word(heap, word);
     return true;
+}
+
+static inline void timer_mark_plain(Heap *heap, const Dial *dial, const Routine *routine) {
+    heap_mark_word(heap, dial->bucket->words + routine->timer_index * sizeof(Ticket));
 }
 
 void timer_stop(lull_world *world, Routine *routine);

@@ -69,9 +69,10 @@ static void radix_sort(uint64_t *words, uint64_t *spare, uint32_t count) {
 
 void vector_sort(lull_world *world, const Vector *vector) {
     const uint64_t *words = vector_words(world, vector);
-    uint32_t count = vector->count, sorted = 1;
-    while (sorted < count && words[sorted - 1] <= words[sorted]) sorted++;
-    if (sorted >= count) return;
+    uint32_t count = vector->count;
+    uint64_t falls = 0; /* without a branch, so that the compiler takes several at once */
+    for (size_t i = 1; i < count; i++) falls |= (words[i] >> 32) - (words[i - 1] >> 32);
+    if (!(falls >> 63)) return;
     if (count <= LONGEST_INSERTION_SORT) {
         insertion_sort(vector_edit(world, vector), count);
         return;

@@ -38,6 +38,7 @@ struct lull_world {
     Ref running;      /* the routine whose turn it is */
     uint32_t queries; /* under way, one inside another */
     bool replaying;
+    bool disturbed; /* by an input or a new listener, since give_plain_turns last looked */
     unsigned heard; /* every kind of event that has a listener */
     Listener listeners[MOST_LISTENERS];
     struct History *history;

@@ -162,6 +162,8 @@ typedef enum Effect { READS, CHANGES, PAUSES } Effect; /* on the world; each imp
     X(FADD_IN_PLACE, READS)   /* PLACE += C, for floats */ \
     X(FSUB_IN_PLACE, READS)   /* PLACE -= C */ \
     X(FADD_K_IN_PLACE, READS) /* PLACE += K */ \
+    X(ADD_TO_GLOBAL, CHANGES) /* PLACE_GLOBAL, and ADD_K_IN_PLACE */ \
+    X(ACT, CHANGES)           /* CALLBACK of a site that gives no answer and is not pure */ \
     X(MOD_POWER, READS)       /* MOD_K by a power of two */ \
     X(MUL_ADD_K, READS)       /* MUL_K, and ADD_K of its result */ \
     X(FMUL_ADD_K, READS)      /* FMUL_K, and FADD_K of its result, each rounded as it would be alone */ \

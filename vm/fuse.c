@@ -84,6 +84,12 @@ static void fuse_update(Command *load) {
     load->op = (uint16_t)in_place_form(change->op);
     load->c = change->c;
     load->k = change->k;
+    if (load->op == OP_ADD_K_IN_PLACE && load[-1].op == OP_PLACE_GLOBAL)
+        load[-1] = (Command){.op = OP_ADD_TO_GLOBAL, .n = load[-1].n, .k = load->k};
+}
+
+static void fuse_callback(const Site *site, Command *command) {
+    if (site->act && !site->pure) command->op = OP_ACT;
 }
 
 static void fuse_pair(Command *first, Opcode one, Opcode other, Opcode both) {
@@ -101,6 +107,7 @@ void program_fuse(lull_program *program) {
         fuse_pair(command, OP_FMUL_K, OP_FADD_K, OP_FMUL_ADD_K);
         fuse_pair(command, OP_CONSTANT, OP_COPY, OP_COPY_CONSTANT);
         if (command->op == OP_MOD_K && !(command->k.bits & (command->k.bits - 1))) command->op = OP_MOD_POWER;
+        if (command->op == OP_CALLBACK) fuse_callback(&program->sites.items[command->n], command);
         if (command->op == OP_LOAD) fuse_update(command);
         if (command->op == OP_CALL) fuse_call(program, command);
         if (command->op == OP_RETURN && !function->owning_count && !type_is_counted(program, function->result))

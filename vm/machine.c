@@ -32,6 +32,14 @@ static inline bool call_back(Machine *machine, Fiber *fiber, Slot *frame, const 
     return !context.failed && !store->heap.exhausted;
 }
 
+static inline bool act(Machine *machine, Fiber *fiber, Slot *frame, const Site *site) {
+    lull_context context = {.machine = machine, .fiber = fiber, .frame = frame, .site = site};
+    site->act(&context);
+    if (LIKELY(!context.failed)) return !machine->store.heap.exhausted;
+    machine->read_only = false;
+    return false;
+}
+
 bool machine_call_back(Machine *machine, Fiber *fiber, const Site *site) {
     return call_back(machine, fiber, fiber_slots(&machine->store, fiber), site);
 }
@@ -260,6 +268,11 @@ dispatch:
         SAVE_POSITION();
         REQUIRE(call_back(machine, fiber, frame, &store->program->sites.items[N]));
         NEXT();
+    COMMAND(ACT):
+        SAVE_POSITION();
+        REQUIRE_CHANGEABLE();
+        REQUIRE(act(machine, fiber, frame, &store->program->sites.items[N]));
+        NEXT();
     COMMAND(FAIL): fault_with_message(store, A); goto fault;
 
     COMMAND(TICK): A.i = *machine->tick; NEXT();
@@ -302,6 +315,7 @@ dispatch:
     COMMAND(STORE_COUNTED): value_replace(store, place, value_retain(store, A)); NEXT();
     COMMAND(ADD_IN_PLACE): place->bits += C.bits; GO(3);
     COMMAND(ADD_K_IN_PLACE): place->bits += K.bits; GO(3);
+    COMMAND(ADD_TO_GLOBAL): REQUIRE_CHANGEABLE(); machine->globals[N].bits += K.bits; GO(4);
     COMMAND(FADD_IN_PLACE): place->f += C.f; GO(3);
     COMMAND(FSUB_IN_PLACE): place->f -= C.f; GO(3);
     COMMAND(FADD_K_IN_PLACE): place->f += K.f; GO(3);

@@ -19,13 +19,16 @@ static inline void mark_word(Store *store, Slot map, const Map *entries, const v
     heap_mark_word(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)entries));
 }
 
-static lull_kind key_kind_of(const Store *store, TypeId map_type) {
-    return program_type(store->program, program_type(store->program, map_type)->key)->kind;
+/* For an entry that comes or goes, and the link that leads to it. */
+static void mark_change(Store *store, Slot map, const MapEntry *entry, const uint32_t *link) {
+    const Map *entries = map_in(store, map);
+    heap_mark_short(&store->heap, slot_ref(map) + (size_t)((const char *)entry - (const char *)entries), sizeof *entry);
+    mark_word(store, map, entries, &entries->count);
+    mark_word(store, map, entries, link);
 }
 
-static inline void spend_on_key(Store *store, const Map *map, Slot key) {
-    if (map->key_kind == LULL_STRING && UNLIKELY(string_at(store, key)->size >= BYTES_PER_STEP))
-        store->steps -= string_at(store, key)->size / BYTES_PER_STEP;
+static lull_kind key_kind_of(const Store *store, TypeId map_type) {
+    return program_type(store->program, program_type(store->program, map_type)->key)->kind;
 }
 
 /* Never 0, which marks a removed entry. For a map that is not 0. */
@@ -41,23 +44,17 @@ static inline bool same_key(const Store *store, const Map *map, Slot one, Slot o
     return map->key_kind == LULL_ENTITY && ticket_id(one.bits) == ticket_id(other.bits);
 }
 
-/* The link that leads to the key's entry, or the 0 that ends its chain. For a map that is not 0. */
-static inline uint32_t *link_to(Store *store, Map *map, Slot key) {
-    uint32_t hash = hash_of(store, map, key), *link = map_chain(map, hash);
-    while (*link) {
-        MapEntry *entry = &map->entries[*link - 1];
-        if (entry->hash == hash && same_key(store, map, entry->key, key)) break;
-        link = &entry->next;
+/* For a map that is not 0. */
+static NOT_INLINED MapEntry *entry_of(Store *store, Map *map, Slot key) {
+    if (map->key_kind == LULL_STRING) store->steps -= string_at(store, key)->size / BYTES_PER_STEP;
+    uint32_t hash = hash_of(store, map, key);
+    for (uint32_t link = *map_chain(map, hash); link; link = map->entries[link - 1].next) {
+        MapEntry *entry = &map->entries[link - 1];
+        if (entry->hash != hash || !same_key(store, map, entry->key, key)) continue;
+        store->last_entry = link - 1;
+        return entry;
     }
-    return link;
-}
-
-static inline MapEntry *entry_of(Store *store, Map *map, Slot key) {
-    spend_on_key(store, map, key);
-    uint32_t found = *link_to(store, map, key);
-    if (!found) return NULL;
-    store->last_entry = found - 1;
-    return &map->entries[found - 1];
+    return NULL;
 }
 
 const Slot *map_find(Store *store, Slot map, Slot key) {
@@ -137,11 +134,9 @@ Slot *map_add(Store *store, TypeId type, Slot *map, Slot key) {
         if (!map_move(store, type, map)) return NULL;
         entries = map_in(store, *map);
     }
-    Slot whole = *map;
     uint32_t hash = hash_of(store, entries, key);
-    heap_mark(&store->heap, slot_ref(whole) + sizeof(Map) + entries->used * sizeof(MapEntry), sizeof(MapEntry));
-    mark_word(store, whole, entries, &entries->count);
-    mark_word(store, whole, entries, map_chain(entries, hash));
+    if (heap_needs_marks(&store->heap))
+        mark_change(store, *map, &entries->entries[entries->used], map_chain(entries, hash));
     if (entries->key_kind == LULL_STRING) value_retain(store, key);
     return append(entries, key, (Slot){0}, hash);
 }
@@ -162,28 +157,30 @@ Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
     return NULL;
 }
 
+/* Gives the slot a block of its own, and in that the same entry. */
+static NOT_INLINED MapEntry *unshare_entry(Store *store, TypeId type, Slot *map, const MapEntry *entry) {
+    size_t position = 0;
+    for (const MapEntry *before = map_in(store, *map)->entries; before < entry; before++) position += before->hash != 0;
+    return map_move(store, type, map) ? &map_in(store, *map)->entries[position] : NULL;
+}
+
 bool map_remove(Store *store, TypeId type, Slot *map, Slot key) {
     Map *entries = map_in(store, *map);
-    if (!entries->count) return true;
-    spend_on_key(store, entries, key);
-    uint32_t *link = link_to(store, entries, key);
-    if (!*link) return true;
-    if (entries->object.holders != 1) {
-        if (!map_move(store, type, map)) return false;
+    MapEntry *entry = NULL;
+    if (entries->count && !map_try_entry(store, entries, key, &entry)) entry = entry_of(store, entries, key);
+    if (!entry) return true;
+    if (UNLIKELY(entries->object.holders != 1)) {
+        if (!(entry = unshare_entry(store, type, map, entry))) return false;
         entries = map_in(store, *map);
-        link = link_to(store, entries, key);
     }
-    MapEntry *entry = &entries->entries[*link - 1], removed = *entry;
-    Slot whole = *map;
-    TypeId item = program_type(store->program, type)->item;
-    *link = removed.next;
+    uint32_t *link = map_chain(entries, entry->hash);
+    while (&entries->entries[*link - 1] != entry) link = &entries->entries[*link - 1].next;
+    *link = entry->next;
     entry->hash = 0;
     entries->count--;
-    mark_word(store, whole, entries, &entries->count);
-    mark_word(store, whole, entries, link);
-    mark_word(store, whole, entries, &entry->hash);
-    if (entries->key_kind == LULL_STRING) value_release(store, removed.key);
-    if (type_is_counted(store->program, item)) value_release(store, removed.value);
+    if (heap_needs_marks(&store->heap)) mark_change(store, *map, entry, link);
+    if (entries->key_kind == LULL_STRING) value_release(store, entry->key);
+    if (type_is_counted(store->program, program_type(store->program, type)->item)) value_release(store, entry->value);
     /* Shrinking keeps the cost of a walk in proportion to what the map holds now. */
     bool sparse = entries->capacity > FIRST_CAPACITY * 4 && entries->count < entries->capacity / 8;
     return !sparse || map_move(store, type, map);
