@@ -163,7 +163,7 @@ static Step wake(lull_world *world, Ref routine, Phase was) {
         if (ties_at(world, routine)->deed) queue_note_start(world, routine);
         return STEP_ON;
     }
-    if (!store_spend(world_store(world), 0)) return STEP_FAULT;
+    if (!store_within_budget(world_store(world))) return STEP_FAULT;
     if (was == PHASE_READY) return go_on(world, routine);
 
     /* It only tests its conditions. A select keeps its other cases, and HAS_CONDITIONS tells it so. */

@@ -138,6 +138,7 @@ static void merge_sort(Store *store, TypeId type, Slot *items, Slot *spare, size
 bool list_sort(Store *store, TypeId type, Slot *list) {
     size_t count = list_at(store, *list)->count;
     if (count < 2) return true;
+    if (!store_within_budget(store)) return false; /* comparing long strings is paid for afterwards */
     uint64_t comparisons = 0;
     for (size_t left = count; left > 1; left /= 2) comparisons += count;
     List *items = store_spend(store, comparisons / ITEMS_COMPARED_PER_STEP) ? list_unshare(store, list) : NULL;
@@ -146,5 +147,5 @@ bool list_sort(Store *store, TypeId type, Slot *list) {
     mark_items(store, *list, 0, count);
     merge_sort(store, program_type(store->program, type)->item, items->items, heap_at(&store->heap, spare), count);
     heap_release(&store->heap, spare, count / 2 * sizeof(Slot));
-    return store_spend(store, 0);
+    return store_within_budget(store);
 }

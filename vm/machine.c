@@ -336,7 +336,7 @@ for_the_world:
     SAVE_POSITION();
     return command;
 out_of_steps:
-    store_spend(store, 0);
+    store_within_budget(store);
 fault:
     SAVE_POSITION();
     return NULL;

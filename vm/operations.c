@@ -103,7 +103,7 @@ void operate_enter(Store *store, Slot *frame, const Command *command, Slot *call
 
 bool operate_prepare_call(Machine *machine, Fiber *fiber, uint64_t slots) {
     Store *store = &machine->store;
-    if (!store_spend(store, 0)) return false;
+    if (!store_within_budget(store)) return false;
     if (fiber->depth >= machine->deepest)
         return store_fault(store, "the stack would pass the limit on depth, %" PRIu32 " frames", machine->deepest);
     return fiber_reserve(store, fiber, slots);

@@ -31,12 +31,17 @@ bool store_fault(Store *store, const char *format, ...) {
     return false;
 }
 
-bool store_spend(Store *store, uint64_t steps) {
-    store->steps -= (int64_t)steps;
+bool store_within_budget(Store *store) {
     return store->steps >= 0 ||
            store_fault(store, "the budget of steps is used up: %s",
                        store->rationed ? "the routines of this settle have together passed the limit settle_steps"
                                        : "too much work without a wait");
+}
+
+/* Short work is free even in debt, so that cleanup after a runaway can still print. */
+bool store_spend(Store *store, uint64_t steps) {
+    store->steps -= (int64_t)steps;
+    return !steps || store_within_budget(store);
 }
 
 /* Scripts cannot tell whether a value is shared, so copies have a budget of their own that only a runaway reaches. */

@@ -110,6 +110,7 @@ bool store_init(Store *store, const lull_program *program, const lull_allocator 
                 const Heap *constants);
 void store_free(Store *store);
 bool store_fault(Store *store, const char *format, ...) PRINTF_LIKE(2, 3); /* always false */
+bool store_within_budget(Store *store);
 bool store_spend(Store *store, uint64_t steps);
 bool store_spend_on_copy(Store *store, uint64_t items);
 bool store_allows_length(Store *store, uint64_t length, const char *of_what);
