@@ -206,6 +206,7 @@ static bool parse_flag(Parser *parser, const char *argument) {
     if (*flag->value && !*value)
         return cli_complain(request, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
     const char *wanted = apply_flag(parser->request, id, value);
+    if (!wanted && strcmp(value, "-") == 0) wanted = "the name of a file or folder";
     return !wanted || cli_complain(request, "%s takes %s, not `%s`", flag->name, wanted, value);
 }
 

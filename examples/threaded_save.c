@@ -86,7 +86,8 @@ int main(int argc, char **argv) {
 
     uint64_t played = 0, loaded = 1;
     lull_hash(game, &played);
-    require(lull_slots_load_latest(saver.slots, game, NULL, NULL) == LULL_OK, "cannot load the latest autosave");
+    require(lull_slots_load_latest_autosave(saver.slots, game, NULL, NULL) == LULL_OK,
+            "cannot load the latest autosave");
     lull_hash(game, &loaded);
     require(played == loaded, "the latest autosave is not the game as it was");
     puts("The latest autosave is the game as it was.");

@@ -76,6 +76,7 @@ static lull_status add_text(lull_builder *builder, const char *path, const lull_
 lull_status lull_add_script_file(lull_builder *builder, const char *path, const lull_script_file_options *options) {
     Draft *draft = builder ? builder_draft(builder) : NULL;
     if (!draft) return LULL_BAD_ARGUMENT;
+    if (options && RESERVED_IS_USED(*options)) draft_problem(draft, (Location){0}, RESERVED_PROBLEM);
     lull_text text = {.allocator = draft->allocator}, cause = text;
     lull_status status = options && options->folder_count && !options->folders
                              ? file_fail(&cause, LULL_BAD_ARGUMENT, "`folder_count` is set, but `folders` is null")

@@ -15,6 +15,7 @@ lull_status lull_slots_new(const char *folder, const lull_slots_options *options
     size_t size = folder ? strlen(folder) : 0;
     if (!slots || size == 0 || size > LONGEST_FOLDER) return LULL_BAD_ARGUMENT;
     lull_slots_options full = options ? *options : (lull_slots_options){0};
+    if (RESERVED_IS_USED(full) || RESERVED_IS_USED(full.limits)) return LULL_BAD_ARGUMENT;
     full.limits = limits_with_defaults(&full.limits);
     if (!full.autosaves) full.autosaves = USUAL_AUTOSAVES;
 
@@ -211,8 +212,8 @@ lull_status lull_slots_load_autosave(lull_slots *slots, int64_t number, lull_wor
     return status == LULL_OK ? load_numbered(slots, number, world, options) : status;
 }
 
-lull_status lull_slots_load_latest(lull_slots *slots, lull_world *world, const lull_load_options *options,
-                                   size_t *skipped) {
+lull_status lull_slots_load_latest_autosave(lull_slots *slots, lull_world *world, const lull_load_options *options,
+                                            size_t *skipped) {
     if (skipped) *skipped = 0;
     lull_status status = begin_call(slots, world);
     if (status != LULL_OK) return status;

@@ -202,6 +202,7 @@ lull_status lull_add_script(lull_builder *builder, const char *name, const char 
                             const lull_script_options *options) {
     Draft *draft = builder ? builder_draft(builder) : NULL;
     if (!draft || !name || (!text && size)) return LULL_BAD_ARGUMENT;
+    if (options && RESERVED_IS_USED(*options)) draft_problem(draft, (Location){0}, RESERVED_PROBLEM);
     Compiler *compiler = compiler_of(draft);
     const lull_script_options defaults = {0};
     if (!compiler)

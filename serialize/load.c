@@ -7,8 +7,8 @@ static void spawn_upgraded(Loader *loader, int64_t from) {
     uint32_t index = program_find_kind(matcher->program, SYMBOL_FUNCTION, "upgraded");
     if (index == NOT_FOUND || from >= matcher->program->version) return;
     const Function *function = &matcher->program->functions.items[index];
-    Entry entry = {LULL_CHANGE_SKIPPED, 0, function->name, NULL,
-                   "it is not `fn upgraded(from: int)`, so it does not run"};
+    Entry entry = {
+        LULL_CHANGE_SKIPPED, 0, function->name, NULL, "it is not `fn upgraded(from: int)`, so it does not run", NULL};
     if (function->parameter_count == 1 && function->parameters[0].type == TYPE_INT) {
         Ticket routine = routine_start(loader->world, &(Start){.function = index, .arguments = &(Slot){.i = from}});
         if (!routine && !loader_failed(loader)) {
@@ -18,6 +18,7 @@ static void spawn_upgraded(Loader *loader, int64_t from) {
         value_release(world_store(loader->world), (Slot){routine});
         entry.kind = LULL_CHANGE_ADDED;
         entry.routine = ticket_id(routine);
+        entry.started_in = function->name;
         entry.reason = matcher_text(matcher, "the save is of version %" PRId64, from);
     }
     report_add(matcher, entry);
@@ -83,6 +84,7 @@ static lull_status load_under(lull_world *world, lull_program *program, const ch
     Loader loader = {.options = options ? options : &defaults};
     if (loader.options->policy != LULL_POLICY_REFUSE && loader.options->policy != LULL_POLICY_CANCEL)
         return world_fail(world, LULL_BAD_ARGUMENT, "there is no such policy for a load");
+    if (RESERVED_IS_USED(*loader.options)) return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     lull_text problem = {.allocator = world->allocator};
     matcher_start(&loader.matcher, program, &world->allocator, &problem);
 

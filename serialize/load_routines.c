@@ -7,8 +7,32 @@ void cancel_after_load(Loader *loader, Ref routine, const char *reason) {
     Ticket ticket = routine_ticket(loader->world, routine);
     const Function *function = routine_function(loader->world, routine);
     LOADER_ADD(loader, loader->to_cancel, ticket);
-    report_add(&loader->matcher,
-               (Entry){LULL_CHANGE_CANCELLED, ticket_id(ticket), function ? function->name : NULL, NULL, reason});
+    const char *name = function ? function->name : NULL;
+    report_add(&loader->matcher, (Entry){LULL_CHANGE_CANCELLED, ticket_id(ticket), name, NULL, reason, name});
+}
+
+/* About the routine whose frames are being loaded. */
+static Entry entry_for(const Loader *loader, lull_change_kind kind, uint32_t id, const Plan *plan, const char *reason) {
+    Entry entry = entry_about(kind, id, plan, reason);
+    if (loader->frames.count) entry.started_in = loader->frames.items[0].plan->outline->name;
+    return entry;
+}
+
+/* Matching by text can cross, as when two waits swap their lengths. Names the nearest on each side that has. */
+static void report_crossings(Matcher *matcher, const Plan *plan) {
+    const OldPoint *first = plan->outline->points, *end = first + plan->outline->point_count;
+    for (int side = -1; side <= 1; side += 2) {
+        for (ptrdiff_t at = plan->old - first + side; at >= 0 && at < end - first; at += side) {
+            const Point *moved = first[at].partner;
+            if (!moved || !moved->can_pause || (moved > plan->point) == (side > 0)) continue;
+            const char *reason = matcher_text(matcher,
+                                              side > 0 ? "`%s` has moved before it, and counts as done"
+                                                       : "`%s` has moved after it, and may run again",
+                                              matcher_quote(matcher, moved->text ? moved->text : moved->name));
+            report_add(matcher, entry_about(side > 0 ? LULL_CHANGE_SKIPPED : LULL_CHANGE_RESUMED, 0, plan, reason));
+            break;
+        }
+    }
 }
 
 static void report_skipped(Matcher *matcher, const Plan *plan) {
@@ -28,17 +52,18 @@ static void report_frames(Loader *loader, uint32_t id) {
     for (uint32_t i = 0; i < loader->frames.count; i++) {
         Plan *plan = loader->frames.items[i].plan;
         if (plan->reported_for == id) continue;
-        Entry entry = entry_about(LULL_CHANGE_RESUMED, id, plan, "the function has changed");
+        Entry entry = entry_for(loader, LULL_CHANGE_RESUMED, id, plan, "the function has changed");
         if (plan->old && plan->outline->changed) report_add(matcher, entry);
         if (!plan->reported_for) layout_report(matcher, &plan->variables, entry.point);
         if (!plan->reported_for && plan->old) report_skipped(matcher, plan);
+        if (!plan->reported_for && plan->old && plan->outline->changed) report_crossings(matcher, plan);
         plan->reported_for = id;
     }
 }
 
 static void strand(Loader *loader, SavedRoutine *saved_routine, const Plan *plan, const char *reason) {
     Routine *routine = routine_edit(loader->world, saved_routine->ref);
-    Entry entry = entry_about(LULL_CHANGE_STRANDED, saved_routine->id, plan, reason);
+    Entry entry = entry_for(loader, LULL_CHANGE_STRANDED, saved_routine->id, plan, reason);
     if (report_choose(&loader->matcher, loader->options, entry) == LULL_POLICY_CANCEL)
         entry.kind = LULL_CHANGE_CANCELLED;
     report_add(&loader->matcher, entry);

@@ -27,7 +27,6 @@ static void load_counters(Loader *loader, const lull_save_info *head) {
     Saved *saved = loader_saved(loader);
     State *state = loader->world->state;
     state->tick = head->tick;
-    state->begun = true;
     const cJSON *remainder = saved_section(saved, SECTION_REMAINDER);
     if (!json_to_float(remainder, &state->remainder) || !(state->remainder >= 0 && state->remainder < 1))
         saved_fail(saved, NULL, "expected a number from 0 up to 1");
@@ -35,6 +34,7 @@ static void load_counters(Loader *loader, const lull_save_info *head) {
     state->random = saved_hex_word(saved, saved_section(saved, SECTION_RANDOM));
     state->last_entity = (uint32_t)saved_int(saved, saved_section(saved, SECTION_LAST_ENTITY), 0, LAST_ID);
     state->last_routine = (uint32_t)saved_int(saved, saved_section(saved, SECTION_LAST_ROUTINE), 0, LAST_ID);
+    state->begun = state->tick || state->last_routine;
 }
 
 /* A new group has never been paused. */

@@ -71,7 +71,8 @@ static lull_status read_scalar(LineReader *reader, const cJSON *item, TypeId typ
     else if (cJSON_IsString(item))
         *value = lull_of_string(item->valuestring);
     else if (!isfinite(item->valuedouble) || (type == TYPE_INT && fabs(item->valuedouble) > (double)JSON_LARGEST_INT))
-        return world_fail(reader->world, LULL_BAD_DATA, "a number is too large; write an int past 2^53 as a string");
+        return world_fail(reader->world, LULL_BAD_DATA,
+                          "a number is too large; write an int of 2^53 or more as a string");
     else
         *value = read_int(item, &whole) ? lull_of_int(whole) : lull_of_float(item->valuedouble);
     return LULL_OK;

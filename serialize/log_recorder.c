@@ -148,6 +148,7 @@ static lull_status explain(lull_world *world, lull_status status) {
 lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder) {
     if (recorder) *recorder = NULL;
     lull_status status = world_check_idle(world);
+    if (!status) status = world_check_started(world);
     if (status) return status;
     if (!recorder) return world_fail(world, LULL_BAD_ARGUMENT, "the place for the recorder is null");
     lull_recorder *made = memory_zeroed(&world->allocator, sizeof *made);

@@ -138,7 +138,7 @@ typedef struct Plan {
 typedef struct Entry {
     lull_change_kind kind;
     uint32_t routine;
-    const char *name, *point, *reason;
+    const char *name, *point, *reason, *started_in;
 } Entry;
 
 typedef struct Matcher {

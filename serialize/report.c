@@ -11,6 +11,7 @@ static bool is_obstacle(const Entry *entry) {
 static Entry without_nulls(Entry entry) {
     if (!entry.name) entry.name = "";
     if (!entry.point) entry.point = "";
+    if (!entry.started_in) entry.started_in = "";
     return entry;
 }
 
@@ -84,7 +85,8 @@ static lull_change change_of(Matcher *matcher, const Entry *entry) {
     if (*entry->name) text_printf(line, " %s", entry->name);
     if (*entry->point) text_printf(line, " at %s", entry->point);
     text_printf(line, ": %s", entry->reason);
-    return (lull_change){entry->kind, entry->routine, entry->name, entry->point, entry->reason, text_string(line)};
+    return (lull_change){entry->kind,   entry->routine,    entry->name,      entry->point,
+                         entry->reason, text_string(line), entry->started_in};
 }
 
 lull_policy report_choose(Matcher *matcher, const lull_load_options *options, Entry stranded) {

@@ -63,6 +63,7 @@ lull_status lull_save(lull_world *world, const lull_save_options *options, lull_
     if (status) return status;
     if (!writer.write) return world_fail(world, LULL_BAD_ARGUMENT, "lull_save needs a writer");
     lull_save_options stated = options ? *options : (lull_save_options){0};
+    if (RESERVED_IS_USED(stated)) return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     size_t size = stated.description ? strlen(stated.description) : 0;
     if (size && utf8_valid_size(stated.description, size) != size)
         return world_fail(world, LULL_BAD_ARGUMENT, "the description of a save must be UTF-8");

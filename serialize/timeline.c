@@ -275,7 +275,7 @@ static void record_present_waits(lull_timeline *timeline) {
     lull_list_routines(timeline->world, NULL, 0, &count);
     lull_id *ids = new_ids(timeline, count);
     if (ids) lull_list_routines(timeline->world, ids, count, &count);
-    record_each(timeline, LULL_PAUSED, ids, count);
+    record_each(timeline, LULL_WAITED, ids, count);
 }
 
 /* Closes the lanes of routines that the world no longer has. */
@@ -321,6 +321,7 @@ lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *op
     if (timeline) *timeline = NULL;
     if (!world) return LULL_BAD_ARGUMENT;
     if (!timeline) return world_fail(world, LULL_BAD_ARGUMENT, "the place for the timeline is null");
+    if (RESERVED_IS_USED(chosen)) return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     lull_timeline *made = memory_zeroed(&chosen.allocator, sizeof *made);
     if (!made) return world_fail_for_memory(world);
 
@@ -332,7 +333,7 @@ lull_status lull_timeline_new(lull_world *world, const lull_timeline_options *op
     text_put(&made->title, chosen.title ? chosen.title : "Lull");
     record_present_waits(made);
 
-    unsigned kinds = LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_PAUSED | LULL_REPLACED;
+    unsigned kinds = LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_WAITED | LULL_REPLACED;
     Listener listener = {kinds, hear, made, &made->world};
     lull_status status =
         made->failed || made->title.failed ? world_fail_for_memory(world) : world_listen(world, listener);

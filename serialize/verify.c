@@ -298,6 +298,7 @@ lull_status lull_verify(lull_world *world, int64_t ticks, const lull_verify_opti
     if (status) return status;
     lull_verify_options chosen = options ? *options : (lull_verify_options){0};
     if (!report) return world_fail(world, LULL_BAD_ARGUMENT, "the report is null");
+    if (RESERVED_IS_USED(chosen)) return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     if (chosen.every < 0) return world_fail(world, LULL_BAD_ARGUMENT, "`every` is negative");
     if (ticks < 0 || ticks > LAST_TICK - world->state->tick) return lull_tick(world, ticks); /* which says why not */
     size_t size = report->size;

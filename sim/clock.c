@@ -21,6 +21,7 @@ static lull_status spawn_main(lull_world *world) {
 
 lull_status lull_start(lull_world *world) {
     lull_status status = world_check_idle(world);
+    if (status == LULL_OK && world->state->begun && schedule_is_settled(world)) return LULL_OK;
     if (status == LULL_OK && !world->state->begun) status = spawn_main(world);
     if (status != LULL_OK) return status;
     world->state->begun = true;
@@ -29,7 +30,13 @@ lull_status lull_start(lull_world *world) {
     return world_verdict(world);
 }
 
+lull_status world_check_started(lull_world *world) {
+    if (world->state->begun || program_find_kind(world->program, SYMBOL_FUNCTION, "main") == NOT_FOUND) return LULL_OK;
+    return world_fail(world, LULL_BAD_ARGUMENT, "`main` has not been spawned; call lull_start first");
+}
+
 static lull_status check_ticks(lull_world *world, int64_t ticks) {
+    if (!world->state->last_routine && world_check_started(world)) return LULL_BAD_ARGUMENT;
     if (ticks < 0) return world_fail(world, LULL_BAD_ARGUMENT, "the number of ticks is negative");
     if (ticks > LAST_TICK - world->state->tick) return world_fail(world, LULL_LIMIT, "that is too long for the clock");
     return LULL_OK;

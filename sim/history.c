@@ -141,6 +141,7 @@ lull_status lull_history_start(lull_world *world, const lull_history_options *op
     lull_status status = world_check_idle(world);
     if (status) return status;
     lull_history_options chosen = options ? *options : (lull_history_options){0};
+    if (RESERVED_IS_USED(chosen)) return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     if (chosen.every < 0) return world_fail(world, LULL_BAD_ARGUMENT, "`every` is negative");
     if (!chosen.every) chosen.every = world->program->rate;
     if (chosen.every > LAST_TICK) chosen.every = LAST_TICK;
@@ -251,3 +252,5 @@ lull_status lull_roll_back(lull_world *world, int64_t tick) { return roll_back(w
 lull_status lull_roll_back_to_input(lull_world *world, int64_t tick, uint32_t inputs) {
     return roll_back(world, tick, inputs, true);
 }
+
+bool lull_is_replaying(const lull_world *world) { return world && world->replaying; }

@@ -303,6 +303,8 @@ static lull_status apply(lull_world *world, const lull_input *input, lull_id *ma
     lull_status status = world_check_changeable(world);
     if (status) return status;
     if (!input) return world_fail(world, LULL_BAD_ARGUMENT, "the input is null");
+    if (RESERVED_IS_USED(*input) || (input_members(input->kind) & USES_START && RESERVED_IS_USED(input->options)))
+        return world_fail(world, LULL_BAD_ARGUMENT, RESERVED_PROBLEM);
     if (input->settle) status = world_check_idle(world);
     if (status) return status;
 

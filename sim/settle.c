@@ -45,7 +45,7 @@ static void finish_turn(lull_world *world, Routine *routine, Ticket ticket, Step
     routine->steps = store->steps > 0 ? (uint32_t)store->steps : 0;
     routine->copies = store->copies > 0 ? (uint32_t)store->copies : 0;
     if (routine->fiber.capacity >= SMALLEST_STACK_TRIMMED) fiber_trim(store, &routine->fiber);
-    if (world->heard & LULL_PAUSED) world_tell(world, (lull_event){.kind = LULL_PAUSED, .routine = ticket_id(ticket)});
+    if (world->heard & LULL_WAITED) world_tell(world, (lull_event){.kind = LULL_WAITED, .routine = ticket_id(ticket)});
 }
 
 /* Whether a routine whose ticket has come up has its turn now. If not, it is parked or passed over. */
@@ -115,7 +115,7 @@ static NOT_INLINED void give_plain_turns(lull_world *world, uint8_t group_index)
     Dial dial = dial_to(heap, group, 0);
     world->machine.clock = group->clock;
     /* Only a callback can pause the group, make others ready or stop their timers without leaving the machine. */
-    world->disturbed = world->heard & LULL_PAUSED;
+    world->disturbed = world->heard & LULL_WAITED;
     for (; left; left--, next++) {
         Ticket ticket = *next;
         Routine *routine = heap_at(heap, ticket_ref(ticket));

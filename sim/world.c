@@ -118,6 +118,7 @@ static lull_status make(lull_program *program, const lull_world_options *options
 lull_status lull_world_new(lull_program *program, const lull_world_options *options, lull_world **world) {
     if (world) *world = NULL;
     if (!program || !world) return LULL_BAD_ARGUMENT;
+    if (options && (RESERVED_IS_USED(*options) || RESERVED_IS_USED(options->limits))) return LULL_BAD_ARGUMENT;
     return program->unbound ? LULL_BAD_PROGRAM : make(program, options ? options : &(lull_world_options){0}, world);
 }
 

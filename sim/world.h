@@ -73,6 +73,7 @@ lull_status world_fail_for_memory(lull_world *world);
 lull_status world_check_readable(lull_world *world);    /* not null and not stopped */
 lull_status world_check_changeable(lull_world *world);  /* and not in a query, a pure callback or a listener */
 lull_status world_check_idle(lull_world *world);        /* readable, and not in any callback */
+lull_status world_check_started(lull_world *world);     /* or has no `main`; for a world that is not null */
 lull_status world_check_replaceable(lull_world *world); /* not null and not in any callback; it may be stopped */
 lull_status world_verdict(lull_world *world);           /* LULL_OK unless memory has run out */
 void world_find_root(lull_world *world);                /* after the heap was replaced */

@@ -8,9 +8,13 @@ lull_builder *lull_builder_new(const lull_builder_options *options) {
     lull_builder *builder = memory_zeroed(&stated.allocator, sizeof *builder);
     if (!builder) return NULL;
     builder->arena.allocator = builder->message.allocator = stated.allocator;
-    if (draft_init(&builder->draft, &stated.allocator, &stated.limits)) return builder;
-    lull_builder_free(builder);
-    return NULL;
+    if (!draft_init(&builder->draft, &stated.allocator, &stated.limits)) {
+        lull_builder_free(builder);
+        return NULL;
+    }
+    if (RESERVED_IS_USED(stated) || RESERVED_IS_USED(stated.limits))
+        draft_problem(&builder->draft, (Location){0}, RESERVED_PROBLEM);
+    return builder;
 }
 
 void lull_builder_free(lull_builder *builder) {

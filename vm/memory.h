@@ -25,6 +25,14 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NOT_FOUND UINT32_MAX
 
+/* Whether a host has left something in a struct's `reserved`, which a later release would read as an option. */
+#define RESERVED_IS_USED(options) any_is_set((options).reserved, COUNT_OF((options).reserved))
+#define RESERVED_PROBLEM "`reserved` is not zero; start the struct from {0}"
+static inline bool any_is_set(const uint64_t *words, size_t count) {
+    while (count && !words[count - 1]) count--;
+    return count != 0;
+}
+
 /* These two give null when memory has run out. `size` is more than 0. */
 void *memory_zeroed(const lull_allocator *allocator, size_t size);
 void *memory_resize(const lull_allocator *allocator, void *block, size_t size);

@@ -103,6 +103,7 @@ static Note *with_command(Note *note, const lull_command *command) {
         note->command = *command;
     else
         draft_problem(&note->builder->draft, note->location, "a command needs a `tick` callback");
+    if (RESERVED_IS_USED(note->command)) draft_problem(&note->builder->draft, note->location, RESERVED_PROBLEM);
     note->user = note->command.user;
     return note;
 }

@@ -1,7 +1,7 @@
 /* What every part of Lull's API shares: handles, statuses, memory, limits and text.
  *
  * In every options struct zero means the default, and a null pointer to one means all defaults. Each ends in
- * `reserved`, which must stay zero: later releases add members there, as they do in the structs that Lull fills in.
+ * `reserved`, which is refused unless zero: later releases add members there, as in the structs that Lull fills in.
  * They may add to any enum too. lull_value, lull_operand, lull_text, lull_writer and lull_allocator never change.
  *
  * Objects can be freed in any order. A callback's last parameter is the `user` pointer that came with it, unless it

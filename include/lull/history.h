@@ -47,6 +47,10 @@ LULL_API lull_status lull_roll_back(lull_world *world, int64_t tick);
  * never ticks takes back moves with this. */
 LULL_API lull_status lull_roll_back_to_input(lull_world *world, int64_t tick, uint32_t inputs);
 
+/* True while a rollback catches up. Callbacks run again then, and must do to the world just what they did before; this
+ * tells them not to repeat what they do outside it, such as playing a sound. */
+LULL_API bool lull_is_replaying(const lull_world *world);
+
 #ifdef __cplusplus
 }
 #endif

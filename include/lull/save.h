@@ -39,7 +39,7 @@ typedef enum lull_change_kind {
     LULL_CHANGE_RESUMED,   /* a routine goes on in a function that has changed */
     LULL_CHANGE_ADDED,     /* a global, field or variable got its initial value, or `upgraded` was spawned */
     LULL_CHANGE_DROPPED,   /* saved data has no place in the new program */
-    LULL_CHANGE_SKIPPED,   /* a new pause point lies before a resumed one, and counts as done */
+    LULL_CHANGE_SKIPPED,   /* a new or moved pause point lies before a resumed one, and counts as done */
     LULL_CHANGE_CANCELLED, /* a routine is cancelled: by the policy, or because its owner's type is gone */
     LULL_CHANGE_STRANDED,  /* a routine or pause point does not fit, which stops the load */
     LULL_CHANGE_REFUSED    /* the rate, the version, a global or a field does not fit, whatever the policy */
@@ -49,11 +49,12 @@ typedef enum lull_change_kind {
  * Only Lull makes these, and later releases may add members at the end. */
 typedef struct lull_change {
     lull_change_kind kind;
-    lull_id routine;    /* 0 unless it is about one routine */
-    const char *name;   /* the function, global, type or queue, or a field such as "Sim.energy" */
-    const char *point;  /* the pause point, as the save names it */
-    const char *reason; /* what happened, and how to mend it if that is known */
-    const char *text;   /* all of the above as a line for people, without its end */
+    lull_id routine;        /* 0 unless it is about one routine */
+    const char *name;       /* the function, global, type or queue, or a field such as "Sim.energy" */
+    const char *point;      /* the pause point, as the save names it */
+    const char *reason;     /* what happened, and how to mend it if that is known */
+    const char *text;       /* all of the above as a line for people, without its end */
+    const char *started_in; /* the function of that routine's outermost frame; `name` may be one that it has called */
 } lull_change;
 
 /* What becomes of a stranded routine. */

@@ -27,7 +27,7 @@ LULL_API lull_status lull_slots_new(const char *folder, const lull_slots_options
 /* Frees the handle, and leaves the files. Does nothing to null. */
 LULL_API void lull_slots_free(lull_slots *slots);
 
-/* Why the last call failed, or what lull_slots_load_latest passed over. Valid until the next call. */
+/* Why the last call failed, or which autosaves it passed over. Valid until the next call. */
 LULL_API const char *lull_slots_message(const lull_slots *slots);
 
 /* Only Lull makes these, and later releases may add members at the end. */
@@ -65,8 +65,8 @@ LULL_API lull_status lull_slots_load_autosave(lull_slots *slots, int64_t number,
 /* Loads the newest autosave that is not damaged or unreadable. `skipped`, which may be null, gets how many newer ones
  * were, and the message has a line for each. One that is whole but does not fit the program is not passed over, since
  * that would silently lose progress. LULL_NOT_FOUND if there is no autosave. */
-LULL_API lull_status lull_slots_load_latest(lull_slots *slots, lull_world *world, const lull_load_options *options,
-                                            size_t *skipped);
+LULL_API lull_status lull_slots_load_latest_autosave(lull_slots *slots, lull_world *world,
+                                                     const lull_load_options *options, size_t *skipped);
 
 #ifdef __cplusplus
 }

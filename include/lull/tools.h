@@ -35,8 +35,9 @@ LULL_API size_t lull_log_left(const lull_world *world, const lull_log *log, int6
  * restored or loaded, the lines past that moment are dropped. */
 typedef struct lull_recorder lull_recorder;
 
-/* Starts recording a world that has been started. If the present tick already counts some inputs, as in a loaded
- * world, the log opens with as many lines that do nothing, so that it replays on a save of this moment. */
+/* Starts recording. A world with a `main` must have been started. If the present tick already counts some inputs, as in
+ * a loaded world or one that was set up before lull_start, the log opens with as many lines that do nothing, so that it
+ * replays on a save of this moment. */
 LULL_API lull_status lull_recorder_new(lull_world *world, lull_recorder **recorder);
 
 /* Writes the log so far, also after the world is freed. LULL_NO_MEMORY or LULL_LIMIT if a line could not be kept, or it

@@ -34,12 +34,13 @@ LULL_API const char *lull_message(const lull_world *world);
 /* The `user` pointer of the world's options. */
 LULL_API void *lull_user(const lull_world *world);
 
-/* Sets a world going: spawns `main` and settles. A world that was started, ticked or loaded before only settles. This
- * is not an input. LULL_NOT_FOUND if there is no `main` and the host has spawned nothing; a host that spawns all
- * routines itself can leave this call out. */
+/* Sets a world going: spawns `main` and settles. A world only settles if it was started or ticked before, or loaded
+ * from a save that has had a tick or a routine. This is not an input. LULL_NOT_FOUND if there is no `main` and the host
+ * has spawned nothing; a host that spawns all routines itself can leave this call out. */
 LULL_API lull_status lull_start(lull_world *world);
 
-/* Runs that many ticks. Those in which nothing is due cost nothing. A routine's fault is an event, not a failure. */
+/* Runs that many ticks. Those in which nothing is due cost nothing. A routine's fault is an event, not a failure.
+ * LULL_BAD_ARGUMENT if the program has a `main` and nothing has been spawned yet, since lull_start was forgotten. */
 LULL_API lull_status lull_tick(lull_world *world, int64_t ticks);
 
 /* Feeds in real time: runs the whole ticks in it, and keeps the remainder for the next call. */
@@ -76,7 +77,7 @@ typedef enum lull_event_kind {
     LULL_FAULTED = 2,   /* `text` is the cause, at `file` and `line`; `stack` has a line for each frame */
     LULL_ENDED = 4,     /* with `outcome`; `text` is the function it was started in, and `result` what that returned */
     LULL_SPAWNED = 8,   /* spawned or pushed, and not yet run; `text` is its function */
-    LULL_PAUSED = 16,   /* a routine has had a turn, and now waits; this is not about lull_pause */
+    LULL_WAITED = 16,   /* a routine has had a turn, and now waits */
     LULL_APPLIED = 32,  /* the host's `input` was accepted; comes before any settle that it asks for */
     LULL_WARNED = 64,   /* `text` says what was skipped, such as a logged answer that nothing had asked for */
     LULL_REPLACED = 128 /* the world was restored, loaded or rolled back */

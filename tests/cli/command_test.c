@@ -107,6 +107,7 @@ START_TEST(bad_arguments_are_explained) {
                                            {"run counter.lull -x", "unknown flag -x"},
                                            {"run counter.lull --ticks", "--ticks needs a value"},
                                            {"run counter.lull --save --hash", "--save needs a value"},
+                                           {"run counter.lull --save -", "the name of a file"},
                                            {"run counter.lull --hash=1", "takes no value"},
                                            {"run counter.lull --ticks -1", "not `-1`"},
                                            {"run counter.lull --ticks 1.5", "not `1.5`"},

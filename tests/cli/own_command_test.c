@@ -22,6 +22,7 @@ static char *output_of(const char *line) {
     ck_assert_ptr_nonnull(freopen("output", "w", stdout));
     lull_cli_options options = {.name = "game", .prepare = bind_half, .user = &calls};
     ck_assert_int_eq(lull_cli_main(count, arguments, &options), 0);
+    ck_assert_int_eq(lull_cli_main(2, (char *[]){"lull", "--version"}, &(lull_cli_options){.reserved = {1}}), 2);
     free(words);
     return read_whole_file("output", NULL);
 }

@@ -56,7 +56,8 @@ int main(void) {
         EXPECT(lull_slots_load(slots, NAMES[i], world, NULL) == LULL_OK && lull_current_tick(world) == NAME_COUNT + i);
         EXPECT(lull_slots_delete(slots, NAMES[i]) == LULL_OK);
     }
-    EXPECT(lull_slots_load_latest(slots, world, NULL, NULL) == LULL_OK && lull_current_tick(world) == 2 * NAME_COUNT);
+    EXPECT(lull_slots_load_latest_autosave(slots, world, NULL, NULL) == LULL_OK &&
+           lull_current_tick(world) == 2 * NAME_COUNT);
     EXPECT(lull_slots_list(slots, &count) == LULL_OK && count == 3);
 
     lull_slots_free(slots);

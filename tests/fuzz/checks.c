@@ -44,7 +44,7 @@ lull_program *fuzz_compile(const char *source, size_t size) {
 static void hear(lull_world *world, const lull_event *event, void *user) {
     (void)user;
     lull_text words = {0};
-    if (event->kind == LULL_PAUSED) lull_describe_wait(world, event->routine, &words);
+    if (event->kind == LULL_WAITED) lull_describe_wait(world, event->routine, &words);
     if (event->kind == LULL_ENDED) lull_format(world, event->result, &words);
     if (event->text) REQUIRE(utf8_valid_size(event->text, strlen(event->text)) == strlen(event->text), event->text);
     lull_text_free(&words);
@@ -53,7 +53,7 @@ static void hear(lull_world *world, const lull_event *event, void *user) {
 lull_world *fuzz_world(lull_program *program) {
     lull_world *world = NULL;
     if (lull_world_new(program, &(lull_world_options){.limits = fuzz_limits()}, &world) == LULL_OK)
-        lull_listen(world, LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_PAUSED | LULL_WARNED, hear,
+        lull_listen(world, LULL_PRINTED | LULL_FAULTED | LULL_ENDED | LULL_SPAWNED | LULL_WAITED | LULL_WARNED, hear,
                     NULL);
     return world;
 }

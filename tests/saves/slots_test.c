@@ -139,7 +139,7 @@ START_TEST(a_list_reads_only_the_heads) {
 }
 
 START_TEST(autosaves_rotate) {
-    ASSERT_SLOTS(lull_slots_load_latest(slots, world, NULL, NULL), LULL_NOT_FOUND);
+    ASSERT_SLOTS(lull_slots_load_latest_autosave(slots, world, NULL, NULL), LULL_NOT_FOUND);
     ASSERT_SLOTS(lull_slots_save(slots, "mine", world, NULL), LULL_OK);
     autosave_after_each_tick(5);
     ck_assert_str_eq(run_shell("ls -A game/saves").out,
@@ -150,7 +150,7 @@ START_TEST(autosaves_rotate) {
     ASSERT_SLOTS(lull_slots_load_autosave(slots, 3, world, NULL), LULL_OK);
     autosave_after_each_tick(1); /* the latest is the last one written, though its tick is not the highest */
     ASSERT_OK(world, lull_tick(world, 10));
-    ASSERT_SLOTS(lull_slots_load_latest(slots, world, NULL, NULL), LULL_OK);
+    ASSERT_SLOTS(lull_slots_load_latest_autosave(slots, world, NULL, NULL), LULL_OK);
     ck_assert_int_eq(lull_current_tick(world), 4);
     ck_assert_str_eq(lull_slots_message(slots), "");
 }
@@ -159,13 +159,13 @@ START_TEST(the_latest_falls_back_past_damage) {
     size_t skipped = 0;
     autosave_after_each_tick(3);
     run_shell("cd game/saves; truncate -s -20 auto-000003.json; : >auto-000002.json");
-    ASSERT_SLOTS(lull_slots_load_latest(slots, world, NULL, &skipped), LULL_OK);
+    ASSERT_SLOTS(lull_slots_load_latest_autosave(slots, world, NULL, &skipped), LULL_OK);
     ck_assert(skipped == 2 && lull_current_tick(world) == 1);
     ASSERT_CONTAINS(lull_slots_message(slots), "game/saves/auto-000003.json: ");
     ASSERT_CONTAINS(lull_slots_message(slots), "\ngame/saves/auto-000002.json: ");
 
     write_whole_file("game/saves/auto-000001.json", "lost");
-    ASSERT_SLOTS(lull_slots_load_latest(slots, world, NULL, &skipped), LULL_BAD_DATA);
+    ASSERT_SLOTS(lull_slots_load_latest_autosave(slots, world, NULL, &skipped), LULL_BAD_DATA);
     ck_assert(skipped == 3 && lull_current_tick(world) == 1);
 }
 
@@ -173,7 +173,7 @@ START_TEST(the_latest_does_not_fall_back_past_another_version) {
     TestWorld *newer = test_world_started("version 2\n" SCRIPT);
     autosave_after_each_tick(1);
     ASSERT_SLOTS(lull_slots_autosave(slots, newer->world, NULL), LULL_OK);
-    ASSERT_SLOTS(lull_slots_load_latest(slots, world, NULL, NULL), LULL_INCOMPATIBLE);
+    ASSERT_SLOTS(lull_slots_load_latest_autosave(slots, world, NULL, NULL), LULL_INCOMPATIBLE);
     test_world_free(newer);
 }
 
@@ -192,7 +192,7 @@ START_TEST(every_allocation_may_fail) {
         if (!status) status = lull_slots_save(folder, name, world, NULL);
         if (!status) status = lull_slots_autosave(folder, world, NULL);
         if (!status) status = lull_slots_list(folder, &count);
-        if (!status) status = lull_slots_load_latest(folder, own, NULL, NULL);
+        if (!status) status = lull_slots_load_latest_autosave(folder, own, NULL, NULL);
         failed = memory.has_failed;
         ck_assert_msg(status == LULL_OK ? count == 2 : failed && status == LULL_NO_MEMORY, "at %zu: %s", fail_at,
                       lull_slots_message(folder));

@@ -23,6 +23,24 @@ static lull_policy spare_only_quests(const lull_change *stranded, void *world) {
     return strcmp(stranded->name, "quest") == 0 ? LULL_POLICY_REFUSE : LULL_POLICY_CANCEL;
 }
 
+static lull_policy cancel_the_quest(const lull_change *stranded, void *user) {
+    ++*(int *)user;
+    ck_assert_str_eq(stranded->name, "travel");
+    ck_assert_str_eq(stranded->started_in, "quest");
+    return LULL_POLICY_CANCEL;
+}
+
+START_TEST(the_host_learns_where_a_stranded_routine_began) {
+#define QUEST "signal s\nfn quest() { travel() }\nfn main() { spawn quest() }\n"
+    TestWorld *test = test_world_started(QUEST "fn travel() { wait 1h }");
+    int asked = 0;
+    lull_load_options options = {.choose = cancel_the_quest, .user = &asked};
+    ASSERT_OK(test->world, reload_as(test, program_of_script(QUEST "fn travel() { await s }"), &options));
+    ck_assert_int_eq(asked, 1);
+    test_world_free(test);
+}
+END_TEST
+
 START_TEST(the_host_chooses_for_each_routine) {
     TestWorld *test = test_world_started(before);
     lull_load_options options = {.choose = spare_only_quests, .user = test->world};
@@ -114,6 +132,6 @@ START_TEST(functions_built_in_c_match_by_label) {
 END_TEST
 
 Suite *suite(void) {
-    return SUITE_OF("hot reload", the_host_chooses_for_each_routine, the_same_program_reports_nothing,
-                    bad_use_changes_nothing, functions_built_in_c_match_by_label);
+    return SUITE_OF("hot reload", the_host_learns_where_a_stranded_routine_began, the_host_chooses_for_each_routine,
+                    the_same_program_reports_nothing, bad_use_changes_nothing, functions_built_in_c_match_by_label);
 }

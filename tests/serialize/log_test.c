@@ -170,6 +170,7 @@ START_TEST(the_size_of_a_log_is_limited) {
     lull_log *log = NULL;
     lull_text text = {0};
     ASSERT_REFUSED(world, lull_log_new(world, every_kind, strlen(every_kind), &log), LULL_LIMIT, "log_bytes");
+    ASSERT_OK(world, lull_start(world));
     lull_recorder *recorder = record(world);
     for (int i = 0; i < 3; i++) ASSERT_OK(world, lull_emit(world, 0, "bell", lull_none()));
     ASSERT_REFUSED(world, lull_recorder_write(recorder, lull_text_writer(&text)), LULL_LIMIT, "log_bytes");

@@ -208,10 +208,30 @@ START_TEST(every_allocation_may_fail) {
 }
 END_TEST
 
+static void count_sound(lull_context *context) {
+    ((int *)lull_callback_user(context))[lull_is_replaying(lull_world_of(context))]++;
+}
+
+START_TEST(a_callback_can_tell_that_it_runs_again) {
+    int sounds[2] = {0};
+    lull_builder *builder = builder_of_script("extern fn play()\nfn main() { loop { wait 10 ticks; play() } }");
+    lull_bind(builder, "play", count_sound, sounds);
+    TestWorld *test = test_world_built(builder);
+    ASSERT_OK(test->world, lull_history_start(test->world, NULL));
+    ASSERT_OK(test->world, lull_tick(test->world, 25));
+    ASSERT_OK(test->world, lull_roll_back(test->world, 15));
+    ASSERT_OK(test->world, lull_tick(test->world, 10));
+    ck_assert_int_eq(sounds[false], 3);
+    ck_assert_int_eq(sounds[true], 1);
+    ck_assert(!lull_is_replaying(NULL));
+    test_world_free(test);
+}
+END_TEST
+
 Suite *suite(void) {
     return SUITE_OF("history", snapshot_run_roll_back_run_compare, every_covered_tick_can_be_reached,
                     catching_up_is_marked_and_the_future_is_forgotten, moves_are_taken_back_within_one_tick,
                     the_count_limits_what_is_covered, the_limit_on_bytes_is_what_the_allocator_sees,
                     inputs_alone_are_kept_to_the_limit_too, a_world_that_ran_out_of_memory_rolls_back,
-                    every_allocation_may_fail);
+                    every_allocation_may_fail, a_callback_can_tell_that_it_runs_again);
 }

@@ -1,5 +1,5 @@
 /* What hosts do that the API never meant them to: sharing one variable between a call's input and its output, passing
- * views around, and freeing in any order. */
+ * views around, freeing in any order, and forgetting to clear a struct or to start a world. */
 #include "support/host.h"
 
 static const char script[] = "entity Sim {}\n"
@@ -102,6 +102,7 @@ START_TEST(all_that_was_made_from_a_world_outlives_it) {
     ASSERT_OK(NULL, lull_world_new(program, &(lull_world_options){.allocator = counted_allocator(&memory)}, &brief));
     lull_program_free(program);
     ASSERT_OK(brief, lull_snapshot_take(brief, &snapshot));
+    ASSERT_OK(brief, lull_start(brief));
     ASSERT_OK(brief, lull_recorder_new(brief, &recorder));
     ASSERT_OK(brief, lull_timeline_new(brief, NULL, &timeline));
     ASSERT_OK(brief, lull_pause(brief, "game"));
@@ -122,9 +123,73 @@ START_TEST(all_that_was_made_from_a_world_outlives_it) {
 }
 END_TEST
 
+static bool is_done(lull_context *context) { return context != NULL; }
+
+START_TEST(a_struct_that_was_not_cleared_is_refused) {
+#define DIRTY(type) (&(type){.reserved[1] = 1})
+#define ASSERT_DIRTY(call) ASSERT_REFUSED(world, call, LULL_BAD_ARGUMENT, "`reserved` is not zero")
+    lull_text text = {0};
+    lull_timeline *timeline;
+    ASSERT_DIRTY(lull_save(world, DIRTY(lull_save_options), lull_text_writer(&text)));
+    ASSERT_DIRTY(lull_load(world, "", 0, DIRTY(lull_load_options)));
+    ASSERT_DIRTY(lull_history_start(world, DIRTY(lull_history_options)));
+    ASSERT_DIRTY(lull_verify(world, 1, DIRTY(lull_verify_options), &text));
+    ASSERT_DIRTY(lull_timeline_new(world, DIRTY(lull_timeline_options), &timeline));
+    ASSERT_DIRTY(lull_spawn(world, "main", NULL, 0, DIRTY(lull_spawn_options), NULL));
+    ASSERT_DIRTY(lull_apply(world, DIRTY(lull_input), NULL));
+
+    lull_world *other;
+    lull_slots *slots;
+    lull_program *program = program_of_script(script);
+    ASSERT_STATUS(NULL, lull_world_new(program, DIRTY(lull_world_options), &other), LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_world_new(program, &(lull_world_options){.limits = *DIRTY(lull_limits)}, &other),
+                  LULL_BAD_ARGUMENT);
+    ASSERT_STATUS(NULL, lull_slots_new("saves", DIRTY(lull_slots_options), &slots), LULL_BAD_ARGUMENT);
+    lull_program_free(program);
+
+    for (int i = 0; i < 4; i++) {
+        lull_builder *builder = lull_builder_new(i ? NULL : DIRTY(lull_builder_options));
+        if (i == 1) lull_add_script(builder, "empty.lull", "", 0, DIRTY(lull_script_options));
+        if (i == 2) lull_add_script_file(builder, "missing.lull", DIRTY(lull_script_file_options));
+        if (i == 3) lull_begin_command(builder, "walk", &(lull_command){.tick = is_done, .reserved = {1}});
+        ASSERT_STATUS(NULL, lull_build(builder, &program), LULL_BAD_PROGRAM);
+        ASSERT_CONTAINS(lull_builder_message(builder), "`reserved` is not zero");
+        lull_builder_free(builder);
+    }
+}
+END_TEST
+
+START_TEST(main_is_not_lost_by_a_late_start) {
+    lull_program *program = program_of_script("var gold = 0\nfn main() { print(gold) }");
+    TestWorld *late = test_world_new(program, NULL);
+    lull_recorder *recorder;
+    ASSERT_OK(late->world, lull_set_global(late->world, "gold", INT(25)));
+    ASSERT_REFUSED(late->world, lull_tick(late->world, 1), LULL_BAD_ARGUMENT, "call lull_start first");
+    ASSERT_REFUSED(late->world, lull_elapse(late->world, 0.01), LULL_BAD_ARGUMENT, "call lull_start first");
+    ASSERT_REFUSED(late->world, lull_recorder_new(late->world, &recorder), LULL_BAD_ARGUMENT, "call lull_start first");
+    for (int i = 0; i < 2; i++) {
+        test_reload(late->world);
+        ASSERT_OK(late->world, lull_start(late->world));
+        ASSERT_SAME_TEXT(late->output.bytes, "25\n");
+    }
+    test_world_free(late);
+    lull_program_free(program);
+}
+END_TEST
+
+START_TEST(a_second_start_keeps_the_history) {
+    ASSERT_OK(world, lull_history_start(world, NULL));
+    ASSERT_OK(world, lull_tick(world, 10));
+    ASSERT_OK(world, lull_start(world));
+    ASSERT_OK(world, lull_roll_back(world, 5));
+}
+END_TEST
+
 Suite *suite(void) {
     return SUITE_AROUND("host habits", begin, end, a_query_may_put_its_result_over_its_argument,
                         a_spawn_may_put_its_id_over_its_argument, a_view_can_go_back_into_its_world_or_into_another,
                         no_text_of_an_event_is_null, a_writer_cannot_move_the_world_under_a_timeline,
-                        a_file_needs_a_path, all_that_was_made_from_a_world_outlives_it);
+                        a_file_needs_a_path, all_that_was_made_from_a_world_outlives_it,
+                        a_struct_that_was_not_cleared_is_refused, main_is_not_lost_by_a_late_start,
+                        a_second_start_keeps_the_history);
 }

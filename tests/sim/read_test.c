@@ -267,7 +267,7 @@ START_TEST(a_listener_reads_everything_and_changes_nothing) {
     lull_program *program = house_program();
     TestWorld *tests[] = {test_world_new(program, NULL), test_world_new(program, NULL)};
     lull_text heard = {0};
-    ASSERT_OK(NULL, lull_listen(tests[0]->world, LULL_SPAWNED | LULL_PAUSED | LULL_ENDED | LULL_APPLIED, pry, &heard));
+    ASSERT_OK(NULL, lull_listen(tests[0]->world, LULL_SPAWNED | LULL_WAITED | LULL_ENDED | LULL_APPLIED, pry, &heard));
     for (size_t i = 0; i < COUNT_OF(tests); i++) {
         ASSERT_OK(NULL, lull_start(tests[i]->world));
         ASSERT_OK(NULL, lull_emit(tests[i]->world, 0, "doorbell", lull_none()));

@@ -70,12 +70,12 @@ END_TEST
 
 static void count_event(lull_world *world, const lull_event *event, void *count) {
     (void)world;
-    *(int *)count += event->kind == LULL_PAUSED;
+    *(int *)count += event->kind == LULL_WAITED;
 }
 
 static void start_listening(lull_context *context) {
     lull_world *world = lull_world_of(context);
-    ASSERT_OK(world, lull_listen(world, LULL_PAUSED, count_event, lull_callback_user(context)));
+    ASSERT_OK(world, lull_listen(world, LULL_WAITED, count_event, lull_callback_user(context)));
 }
 
 START_TEST(a_listener_that_a_callback_adds_hears_the_rest_of_the_tick) {
