@@ -31,7 +31,7 @@ if(LULL_SANITIZE)
     add_link_options(-fsanitize=${LULL_SANITIZE})
 endif()
 if(LULL_COVERAGE)
-    add_compile_options(--coverage)
+    add_compile_options(--coverage -fprofile-update=atomic) # or threads leave counts that gcovr refuses
     add_link_options(--coverage)
 endif()
 
