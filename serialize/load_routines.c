@@ -18,20 +18,28 @@ static Entry entry_for(const Loader *loader, lull_change_kind kind, uint32_t id,
     return entry;
 }
 
+static const char *quote_point(Matcher *matcher, const Point *point) {
+    return matcher_quote(matcher, point->text ? point->text : point->name);
+}
+
 /* Matching by text can cross, as when two waits swap their lengths. Names the nearest on each side that has. */
 static void report_crossings(Matcher *matcher, const Plan *plan) {
-    const OldPoint *first = plan->outline->points, *end = first + plan->outline->point_count;
-    for (int side = -1; side <= 1; side += 2) {
-        for (ptrdiff_t at = plan->old - first + side; at >= 0 && at < end - first; at += side) {
-            const Point *moved = first[at].partner;
-            if (!moved || !moved->can_pause || (moved > plan->point) == (side > 0)) continue;
-            const char *reason = matcher_text(matcher,
-                                              side > 0 ? "`%s` has moved before it, and counts as done"
-                                                       : "`%s` has moved after it, and may run again",
-                                              matcher_quote(matcher, moved->text ? moved->text : moved->name));
-            report_add(matcher, entry_about(side > 0 ? LULL_CHANGE_SKIPPED : LULL_CHANGE_RESUMED, 0, plan, reason));
-            break;
-        }
+    const Point *now_after = NULL, *now_before = NULL;
+    for (uint32_t i = 0; i < plan->outline->point_count && !now_before; i++) {
+        const OldPoint *old = &plan->outline->points[i];
+        if (!old->partner || !old->partner->can_pause) continue;
+        if (old < plan->old && old->partner > plan->point) now_after = old->partner;
+        if (old > plan->old && old->partner < plan->point) now_before = old->partner;
+    }
+    if (now_after) {
+        const char *reason =
+            matcher_text(matcher, "`%s` has moved after it, and may run again", quote_point(matcher, now_after));
+        report_add(matcher, entry_about(LULL_CHANGE_RESUMED, 0, plan, reason));
+    }
+    if (now_before) {
+        const char *reason =
+            matcher_text(matcher, "`%s` has moved before it, and counts as done", quote_point(matcher, now_before));
+        report_add(matcher, entry_about(LULL_CHANGE_SKIPPED, 0, plan, reason));
     }
 }
 
@@ -40,8 +48,8 @@ static void report_skipped(Matcher *matcher, const Plan *plan) {
     for (const Point *point = first; point < plan->point; point++) {
         if (!point->can_pause || plan->outline->taken[point - first]) continue;
         plan->outline->taken[point - first] = true; /* so that it is said once */
-        const char *reason = matcher_text(matcher, "the new `%s` comes before it, and counts as done",
-                                          matcher_quote(matcher, point->text ? point->text : point->name));
+        const char *reason =
+            matcher_text(matcher, "the new `%s` comes before it, and counts as done", quote_point(matcher, point));
         report_add(matcher, entry_about(LULL_CHANGE_SKIPPED, 0, plan, reason));
     }
 }

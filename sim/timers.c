@@ -35,8 +35,7 @@ static int64_t far_first(lull_world *world, Group *group) {
 }
 
 static Vector *bucket_edit(lull_world *world, const Group *group, int64_t tick) {
-    Ref bucket = group->wheel + (Ref)((uint64_t)tick % WHEEL_SIZE * sizeof(Vector));
-    return heap_edit(world_heap(world), bucket, sizeof(Vector));
+    return heap_edit(world_heap(world), bucket_of(group, tick), sizeof(Vector));
 }
 
 static void set_occupied(lull_world *world, const Group *group, int64_t tick, bool occupied) {

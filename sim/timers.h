@@ -14,6 +14,10 @@ typedef struct Wheel {
     uint64_t occupied[WHEEL_SIZE / 64];
 } Wheel;
 
+static inline Ref bucket_of(const Group *group, int64_t tick) {
+    return group->wheel + (Ref)((uint64_t)tick % WHEEL_SIZE * sizeof(Vector));
+}
+
 /* The bucket for a wait of `ticks`, kept at hand for as long as nothing but timer_try_plain touches the wheel. */
 typedef struct Dial {
     int64_t ticks, wake;
@@ -23,7 +27,7 @@ typedef struct Dial {
 
 static inline Dial dial_to(Heap *heap, const Group *group, int64_t ticks) {
     int64_t wake = group->clock + ticks;
-    Ref at = group->wheel + (Ref)((uint64_t)wake % WHEEL_SIZE * sizeof(Vector));
+    Ref at = bucket_of(group, wake);
     Vector *bucket = heap_at(heap, at);
     heap_mark_word(heap, at + offsetof(Vector, count));
     return (Dial){ticks, wake, bucket, heap_at(heap, bucket->words)};

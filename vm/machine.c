@@ -32,6 +32,7 @@ static inline bool call_back(Machine *machine, Fiber *fiber, Slot *frame, const 
     return !context.failed && !store->heap.exhausted;
 }
 
+/* call_back, less what an ACT never needs. */
 static inline bool act(Machine *machine, Fiber *fiber, Slot *frame, const Site *site) {
     lull_context context = {.machine = machine, .fiber = fiber, .frame = frame, .site = site};
     site->act(&context);

@@ -12,19 +12,12 @@ size_t map_block_size(uint32_t capacity) {
     return size < UINT32_MAX ? (size_t)size : UINT32_MAX;
 }
 
-static Map *map_in(Store *store, Slot map) { return heap_at(&store->heap, slot_ref(map)); }
-
-/* For a part that lies inside one aligned 8 bytes. */
-static inline void mark_word(Store *store, Slot map, const Map *entries, const void *part) {
-    heap_mark_word(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)entries));
-}
-
 /* For an entry that comes or goes, and the link that leads to it. */
 static void mark_change(Store *store, Slot map, const MapEntry *entry, const uint32_t *link) {
     const Map *entries = map_in(store, map);
     heap_mark_short(&store->heap, slot_ref(map) + (size_t)((const char *)entry - (const char *)entries), sizeof *entry);
-    mark_word(store, map, entries, &entries->count);
-    mark_word(store, map, entries, link);
+    map_mark_word(store, map, entries, &entries->count);
+    map_mark_word(store, map, entries, link);
 }
 
 static lull_kind key_kind_of(const Store *store, TypeId map_type) {
@@ -149,7 +142,7 @@ Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
     }
     MapEntry *entry = entry_of(store, entries, key);
     if (entry) {
-        mark_word(store, *map, entries, &entry->value);
+        map_mark_word(store, *map, entries, &entry->value);
         return &entry->value;
     }
     if (adding) return map_add(store, type, map, key);
@@ -157,7 +150,7 @@ Slot *map_edit(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
     return NULL;
 }
 
-/* Gives the slot a block of its own, and in that the same entry. */
+/* Gives the slot a block of its own, and in that the same entry. A second look-up would pay for a long key twice. */
 static NOT_INLINED MapEntry *unshare_entry(Store *store, TypeId type, Slot *map, const MapEntry *entry) {
     size_t position = 0;
     for (const MapEntry *before = map_in(store, *map)->entries; before < entry; before++) position += before->hash != 0;

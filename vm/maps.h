@@ -6,6 +6,13 @@
 
 enum { CHAINS_PER_ENTRY = 4 };
 
+static inline Map *map_in(Store *store, Slot map) { return heap_at(&store->heap, slot_ref(map)); }
+
+/* For a part that lies inside one aligned 8 bytes. */
+static inline void map_mark_word(Store *store, Slot map, const Map *entries, const void *part) {
+    heap_mark_word(&store->heap, slot_ref(map) + (size_t)((const char *)part - (const char *)entries));
+}
+
 static inline uint32_t *map_chain(Map *map, uint32_t hash) {
     return (uint32_t *)(map->entries + map->capacity) + (hash & (map->capacity * CHAINS_PER_ENTRY - 1));
 }
@@ -45,8 +52,7 @@ static ALWAYS_INLINED bool map_try_entry(Store *store, Map *map, Slot key, MapEn
 /* As map_find. */
 static ALWAYS_INLINED const Slot *find_entry(Store *store, Slot map, Slot key) {
     MapEntry *entry;
-    if (UNLIKELY(!map_try_entry(store, heap_at(&store->heap, slot_ref(map)), key, &entry)))
-        return map_find(store, map, key);
+    if (UNLIKELY(!map_try_entry(store, map_in(store, map), key, &entry))) return map_find(store, map, key);
     return entry ? &entry->value : NULL;
 }
 
@@ -55,12 +61,12 @@ Slot *map_add(Store *store, TypeId type, Slot *map, Slot key);
 
 /* As map_edit. */
 static ALWAYS_INLINED Slot *edit_entry(Store *store, TypeId type, Slot *map, Slot key, bool adding) {
-    Map *entries = heap_at(&store->heap, slot_ref(*map));
+    Map *entries = map_in(store, *map);
     MapEntry *entry;
     if (UNLIKELY(entries->object.holders != 1 || !map_try_entry(store, entries, key, &entry) || !(entry || adding)))
         return map_edit(store, type, map, key, adding);
     if (!entry) return map_add(store, type, map, key);
-    heap_mark_word(&store->heap, slot_ref(*map) + (size_t)((char *)&entry->value - (char *)entries));
+    map_mark_word(store, *map, entries, &entry->value);
     return &entry->value;
 }
 

@@ -56,7 +56,7 @@ static bool print_map(Store *store, const Type *type, Slot value, lull_text *tex
 /* A script's text is paid for when it is whole, but is given up as soon as the budget could not pay. */
 static bool can_afford(Store *store, const lull_text *text, size_t more) {
     uint64_t steps = (text->size + more) / BYTES_PER_STEP;
-    return text != &store->scratch || !steps || (int64_t)steps <= store->steps || store_spend(store, steps);
+    return text != &store->scratch || (int64_t)steps <= store->steps || store_spend(store, steps);
 }
 
 bool value_print(Store *store, TypeId type, Slot value, uint32_t decimals, lull_text *text) {

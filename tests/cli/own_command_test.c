@@ -22,7 +22,6 @@ static char *output_of(const char *line) {
     ck_assert_ptr_nonnull(freopen("output", "w", stdout));
     lull_cli_options options = {.name = "game", .prepare = bind_half, .user = &calls};
     ck_assert_int_eq(lull_cli_main(count, arguments, &options), 0);
-    ck_assert_int_eq(lull_cli_main(2, (char *[]){"lull", "--version"}, &(lull_cli_options){.reserved = {1}}), 2);
     free(words);
     return read_whole_file("output", NULL);
 }
@@ -49,6 +48,7 @@ START_TEST(a_game_gets_the_whole_command) {
     ck_assert_int_gt(calls, 1);
     expect_output("--help", "game run FILE");
     expect_output("--version", "game, with lull " LULL_VERSION);
+    ck_assert_int_eq(lull_cli_main(2, (char *[]){"lull", "--version"}, &(lull_cli_options){.reserved = {1}}), 2);
 }
 
 START_TEST(a_german_locale_changes_nothing) {
